@@ -10,7 +10,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 if TYPE_CHECKING:
     from plainweb.extract.blocks import Block, Box, Leaf
-    from plainweb.extract.walk import Recogniser
+    from plainweb.extract.recognition import Reader
+    from plainweb.extract.styles import Styles
+
+# The reason given for text that is hidden from the eye but read aloud.
+SCREEN_READER = "for screen readers"
 
 
 class Notice(NamedTuple):
@@ -32,7 +36,7 @@ class Marks:
     # The tag to read an element as. "span" unwraps it.
     renamed: dict[int, str] = field(default_factory=dict)
     # Reads an element in place of the built-in recognisers.
-    readers: dict[int, Recogniser] = field(default_factory=dict)
+    readers: dict[int, Reader] = field(default_factory=dict)
     # Applied to prose, never to code or math.
     rewrite: Callable[[str], str] | None = None
     # Whether the generic cleaner also runs inside `content`.
@@ -45,6 +49,8 @@ class Page:
     url: str | None
     # What relative links resolve against: `<base>`, or else the URL.
     base: str | None
+    max_depth: int
+    styles: Styles
     marks: Marks = field(default_factory=Marks)
     blocks: list[Block] = field(default_factory=list)
     # The blocks that selection keeps or drops, and the elements around them, both in page order.

@@ -1,0 +1,180 @@
+"""How each HTML element is read when no recogniser claims it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from selectolax.lexbor import LexborNode
+
+from plainweb.extract.blocks import Attributes, Block, Divider, Item, List, Quote
+from plainweb.extract.images import read_image, read_svg
+from plainweb.extract.inlines import CODE, EMPHASIS, STRIKE, STRONG, SUB, SUP, Image, Link
+
+if TYPE_CHECKING:
+    from plainweb.extract.walk import Walker
+
+type ElementReader = Callable[[Walker, LexborNode, str, Attributes], None]
+
+_MARKS = {
+    **dict.fromkeys(("b", "strong"), STRONG),
+    **dict.fromkeys(("i", "em"), EMPHASIS),
+    **dict.fromkeys(("s", "del", "strike"), STRIKE),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), CODE),
+    "sub": SUB,
+    "sup": SUP,
+}
+_BOXES = (
+    "address article aside caption center dd details dialog div dl dt fieldset figcaption figure footer form header "
+    "hgroup legend main nav p pre search section summary table tbody td tfoot th thead tr"
+)
+_IGNORED = (
+    "area audio canvas datalist embed iframe map meter noembed noframes noscript object optgroup option progress rp "
+    "script select source textarea track video"
+)
+_NOT_BOLD = re.compile(r"font-weight\s*:\s*(?:normal|400)", re.I)
+_PERMALINK_TEXT = re.compile(r"[\W_]*|permalink|link|anchor", re.I)
+
+
+def read_box(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    walker.open(node, tag, attributes)
+    walker.children(node)
+    walker.close()
+
+
+def read_other(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    """A span, or an element that HTML does not define: that one is a block unless it stands in a line of text."""
+    if "-" in tag and not walker.runs and not walker.heading and walker.boxes[walker.box].tag != "p":
+        first = next(node.iter(), None)
+        if first is not None and (first.tag not in _MARKS and first.tag not in ("a", "span")):
+            read_box(walker, node, tag, attributes)
+            return
+    if names := attributes.get("class"):
+        walker.names.append(names)
+    walker.children(node)
+
+
+def _read_mark(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    # Google Docs wraps whole documents in a <b> that is not bold.
+    if CODE in walker.style or (tag == "b" and _NOT_BOLD.search(attributes.get("style") or "")):
+        walker.children(node)
+    elif tag == "i" and node.first_child is None:
+        walker.labels.append(attributes.get("aria-label") or attributes.get("title") or "")
+    else:
+        walker.inline(node, _MARKS[tag])
+
+
+def _read_link(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    href = (attributes.get("href") or "").strip()
+    if names := attributes.get("class"):
+        walker.names.append(names)
+    if "#" in href and (walker.heading or href[0] == "#") and _is_permalink(walker, node, href):
+        return
+    if "href" not in attributes or walker.link or (walker.heading and href.startswith("#")):
+        walker.children(node)
+        return
+    runs, start, labels = walker.runs, len(walker.runs), len(walker.labels)
+    link = walker.link = Link(href)
+    walker.inline(node, link)
+    if walker.runs is runs and not any(run.strip() or type(run) is Image for run in runs[start:]):
+        if label := " ".join(walker.labels[labels:]).strip() or attributes.get("aria-label"):
+            outer, walker.style = walker.style, (*walker.style, link)
+            walker.add(label)
+            walker.style = outer
+    elif walker.runs is not runs and walker.runs and link.owner is None:
+        walker.flush()
+    walker.link = None
+
+
+def _is_permalink(walker: Walker, node: LexborNode, href: str) -> bool:
+    """A link to its own place in the page, shown as a symbol or an icon."""
+    if not walker.heading and not re.search("headerlink|permalink|anchor", node.attributes.get("class") or ""):
+        return False
+    shown = "".join(child.text() for child in node.iter(include_text=True) if child.mem_id not in walker.skipped)
+    return bool(_PERMALINK_TEXT.fullmatch(shown.strip()))
+
+
+def _read_heading(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    walker.open(node, tag, attributes)
+    outer, walker.heading = walker.heading, int(tag[1])
+    walker.children(node)
+    walker.close()
+    walker.heading = outer
+
+
+def _read_list(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    items: list[Block] = []
+    stray: Item | None = None
+    for block in walker.collect(node, tag, attributes):
+        if isinstance(block, Item):
+            items.append(block)
+            stray = None
+        elif stray:
+            stray.blocks.append(block)
+        elif items and isinstance(last := items[-1], Item):
+            # A list or a paragraph put straight into a list belongs to the item before it.
+            last.blocks.append(block)
+        else:
+            items.append(stray := Item([block]))
+    if items:
+        start = (attributes.get("start") or "").strip()
+        number = int(start) if start.isdecimal() and len(start) < 9 else 1
+        walker.blocks.append(List(items, number if tag == "ol" else None))
+
+
+def _read_item(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    outer, walker.checked = walker.checked, None
+    if blocks := walker.collect(node, tag, attributes):
+        walker.blocks.append(Item(blocks, walker.checked))
+    walker.checked = outer
+
+
+def _read_input(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    if (attributes.get("type") or "").lower() == "checkbox":
+        walker.labels.append("[x]" if "checked" in attributes else "[ ]")
+        if not walker.runs and walker.checked is None:
+            walker.checked = "checked" in attributes
+
+
+def _read_quote(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    if blocks := walker.collect(node, tag, attributes):
+        walker.blocks.append(Quote(blocks))
+
+
+def _read_button(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    """A word in a sentence or a heading stays in it; any other button is a block, so that it can go alone."""
+    if walker.heading or (walker.runs and walker.boxes[walker.box].tag == "p"):
+        walker.children(node)
+    else:
+        read_box(walker, node, tag, attributes)
+
+
+def _enclosed(opening: str, closing: str) -> ElementReader:
+    def read(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+        if node.text().strip():
+            walker.add(opening)
+            walker.children(node)
+            walker.add(closing)
+
+    return read
+
+
+READERS: dict[str, ElementReader] = {
+    **dict.fromkeys(_BOXES.split(), read_box),
+    **dict.fromkeys(_IGNORED.split(), lambda *_: None),
+    **dict.fromkeys(_MARKS, _read_mark),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), _read_heading),
+    **dict.fromkeys(("ul", "ol", "menu", "dir"), _read_list),
+    "li": _read_item,
+    "a": _read_link,
+    "img": read_image,
+    "svg": read_svg,
+    "input": _read_input,
+    "button": _read_button,
+    "blockquote": _read_quote,
+    "q": _enclosed("“", "”"),
+    "rt": _enclosed("(", ")"),
+    "br": lambda walker, *_: walker.line_break(),
+    "hr": lambda walker, *_: walker.emit(Divider("")),
+}

@@ -1,0 +1,5 @@
+"""Formulas, as LaTeX."""
+
+from plainweb.extract.recognition import Recogniser
+
+RECOGNISERS: tuple[Recogniser, ...] = ()

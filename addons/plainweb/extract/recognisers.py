@@ -1,0 +1,5 @@
+"""Every recogniser, in the order in which they are tried."""
+
+from plainweb.extract import code, math, structure, tables
+
+RECOGNISERS = (*math.RECOGNISERS, *code.RECOGNISERS, *tables.RECOGNISERS, *structure.RECOGNISERS)

@@ -1,0 +1,94 @@
+"""Which of a stylesheet's selectors can match a page, and whether one matches an element."""
+
+import re
+from collections.abc import Container
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from plainweb.extract.stylesheet import unescape
+
+_NAME = r"(?:[\w-]|\\[0-9a-fA-F]{1,6} ?|\\.)++"
+_NAMES = re.compile(f"[.#]{_NAME}")
+_ARGUMENTS = re.compile(r"(?<!\\)(?:\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\))")
+_COMPOUND = re.compile(r"(?:[^\s>+~\\]++|\\[0-9a-fA-F]{1,6} ?|\\.)++")
+_TAG = re.compile(r"[a-zA-Z][\w-]*")
+_PSEUDO_ELEMENT = re.compile(r"::|(?<!\\):(?:before|after|first-l)")
+# States that a reader can bring about, by pointing at something or by a click that a script answers.
+_STATE = re.compile(
+    r"(?<![\\(]):(?:hover|focus(?:-within|-visible)?|active|checked|target)\b"
+    r"|(?<=[\w\]])(?:\.(?:is-|js-)?(?:active|open|opened|show|shown|visible|selected|current|expanded|in)(?![\w-])"
+    r"""|\[(?:open|aria-(?:expanded|selected)=["']?true["']?|data-state=["']?(?:open|active)["']?)\])"""
+)
+_SIMPLE = re.compile(r"[.#]?[\w-]+")
+# Past this many single tests, one query over the whole page is cheaper.
+_TESTS_BEFORE_A_QUERY = 24
+
+
+def key_of(selector: str, names: Container[str]) -> str | None:
+    """The `.class`, `#id`, tag, `[attribute` or `*` that a matching element has; None if none can be on the page."""
+    if _SIMPLE.fullmatch(selector):
+        return selector.lower() if selector[0] not in ".#" else selector if selector in names else None
+    bare = _ARGUMENTS.sub("", selector) if "(" in selector or "[" in selector else selector
+    for name in _NAMES.findall(bare):
+        if name not in names and unescape(name) not in names and not _STATE.fullmatch("a" + name, 1):
+            return None
+    if not selector or (":" in bare and _PSEUDO_ELEMENT.search(bare)):
+        return None
+    compounds = _COMPOUND.findall(bare)
+    subject = compounds[-1] if compounds and bare[-1] not in " >+~" else ""
+    if own := _NAMES.findall(subject):
+        return next((name for name in map(unescape, own) if name in names), None)
+    if tag := _TAG.match(subject):
+        return tag[0].lower()
+    if attribute := re.search(r"(\[[\w-]+)[^\[\]]*+\]$", selector):
+        return attribute[1].lower()
+    return "html" if subject == ":root" else "*"
+
+
+def keys_of(node: LexborNode) -> set[str]:
+    attributes = node.attributes
+    classes = ("." + name for name in (attributes.get("class") or "").split())
+    return {"*", node.tag or "", f"#{attributes.get('id')}", *classes, *("[" + name for name in attributes)}
+
+
+@lru_cache(maxsize=4096)
+def at_rest(selector: str) -> str:
+    """The selector without the states that a reader can bring about."""
+    return _STATE.sub("", selector)
+
+
+@lru_cache(maxsize=4096)
+def specificity(selector: str) -> int:
+    if ":where(" in selector:
+        selector = re.sub(r":where\([^()]*\)", "", selector)
+    classes = len(re.findall(r"(?<!\\)(?:[.\[]|:(?!not|is|has))", selector))
+    return (selector.count("#") << 20) + (classes << 10) + len(re.findall(r"(?:^|[\s>+~(])[a-zA-Z]", selector))
+
+
+class Matcher:
+    """A selector that Lexbor does not know matches nothing, as in a browser."""
+
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._tree = tree
+        self._selected: dict[str, set[int]] = {}
+        self._tests: dict[str, int] = {}
+
+    def matches(self, node: LexborNode, selector: str) -> bool:
+        tests = self._tests[selector] = self._tests.get(selector, 0) + 1
+        if tests <= _TESTS_BEFORE_A_QUERY:
+            try:
+                # A query from a node starts with the node itself.
+                first = node.css_first(selector)
+            except SelectolaxError:
+                return False
+            return first is not None and first.mem_id == node.mem_id
+        if (selected := self._selected.get(selector)) is None:
+            selected = self._selected[selector] = {match.mem_id for match in self.select(selector)}
+        return node.mem_id in selected
+
+    def select(self, *selectors: str) -> list[LexborNode]:
+        try:
+            return self._tree.css(", ".join(selectors)) if selectors else []
+        except SelectolaxError:
+            return [node for selector in selectors for node in self.select(selector)] if len(selectors) > 1 else []

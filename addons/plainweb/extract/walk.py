@@ -1,0 +1,262 @@
+"""The one walk that turns the marked tree into blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from plainweb.extract.blocks import Attributes, Block, Box, Heading, Leaf, Paragraph
+from plainweb.extract.characters import has_invisible, strip_invisible
+from plainweb.extract.elements import READERS, read_other
+from plainweb.extract.inlines import BREAK, Image, Link, Mark, Style
+from plainweb.extract.page import SCREEN_READER, Page
+from plainweb.extract.parse import too_deep
+from plainweb.extract.recognisers import RECOGNISERS
+from plainweb.extract.recognition import Index, Reader
+
+_INDEX = Index(RECOGNISERS)
+_SKIPPED = frozenset(["-comment", "style", "link", "meta", "template", "title", "head"])
+# In these, elements that touch are parts of one word. Elsewhere a stylesheet usually sets them apart.
+_PROSE = frozenset(["p", "pre", "h1", "h2", "h3", "h4", "h5", "h6"])
+
+
+class Checkpoint(NamedTuple):
+    blocks: int
+    leaves: int
+    boxes: int
+
+
+def read_blocks(page: Page) -> None:
+    """Fill `page.blocks`, `page.leaves` and `page.boxes`."""
+    if (body := page.tree.body) is None:
+        return
+    walker = Walker(page)
+    root = Box(body, "body", body.attributes, parent=0, start=0)
+    page.boxes.append(root)
+    for node in _roots(page, body) if page.marks.content else ():
+        walker.element(node, "div" if node.tag == "body" else node.tag or "")
+        walker.flush()
+    if not page.marks.content:
+        walker.children(body)
+        walker.flush()
+    root.end = len(page.leaves)
+    if walker.invisible_characters:
+        page.metadata.setdefault("hidden", {})["characters"] = walker.invisible_characters
+
+
+def _roots(page: Page, node: LexborNode) -> Iterator[LexborNode]:
+    """The outermost elements that a rule asks for and a reader can see."""
+    marks, key = page.marks, node.mem_id
+    if key in marks.hidden or key in marks.removed:
+        return
+    if key in marks.content or key in marks.kept:
+        yield node
+    else:
+        for child in node.iter():
+            yield from _roots(page, child)
+
+
+class Walker:
+    """Collects runs of text until a block boundary makes them a paragraph. Readers and recognisers drive it."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        marks = page.marks
+        # Elements to pass over. A recogniser adds those that it has read or that belong to what it read.
+        self.skipped = {*marks.hidden, *marks.removed}
+        self._marked = {*marks.renamed, *marks.readers, *marks.kept}
+        self._by_class: dict[str, tuple[Reader, ...]] = {}
+        self.blocks = page.blocks
+        self.leaves = page.leaves
+        self.boxes = page.boxes
+        self.box = 0
+        self.depth = 0
+        self.style: Style = ()
+        self.link: Link | None = None
+        self.heading = 0
+        # The state of the checkbox that starts the list item being read.
+        self.checked: bool | None = None
+        self.runs: list[str] = []
+        self.styles: list[Style] = []
+        self.names: list[str] = []
+        # What icons and screen-reader text say: used by a link or a cell that shows nothing else.
+        self.labels: list[str] = []
+        self.invisible_characters = 0
+        self._link_chars = 0
+        self._kept: str | None = None
+        self._runs_kept: str | None = None
+
+    def children(self, node: LexborNode) -> None:
+        self.depth += 1
+        if self.depth > self.page.max_depth:
+            raise too_deep(self.page.max_depth)
+        skipped = self.skipped
+        touching = False
+        for child in node.iter(include_text=True):
+            tag = child.tag
+            if child.mem_id in skipped:
+                if self.page.marks.hidden.get(child.mem_id) == SCREEN_READER:
+                    self.labels.append(child.text())
+            elif tag == "-text":
+                text = child.text_content or ""
+                if self.runs or not text.isspace():
+                    self.add(text)
+                touching = False
+            elif tag and tag not in _SKIPPED:
+                before = len(self.runs)
+                self.element(child, tag)
+                if touching and 0 < before < len(self.runs):
+                    self._set_apart(before, child)
+                touching = True
+        self.depth -= 1
+
+    def element(self, node: LexborNode, tag: str) -> None:
+        if self._marked and node.mem_id in self._marked:
+            self._marked_element(node, tag)
+            return
+        attributes = node.attributes
+        readers = _INDEX.by_tag.get(tag, ())
+        if attributes:
+            if names := attributes.get("class"):
+                if (found := self._by_class.get(names)) is None:
+                    found = self._by_class[names] = _INDEX.for_classes(names)
+                readers = found + readers
+            if not _INDEX.attributes.isdisjoint(attributes):
+                readers = _INDEX.for_attributes(attributes) + readers
+        for read in readers:
+            if read(self, node, attributes):
+                return
+        READERS.get(tag, read_other)(self, node, tag, attributes)
+
+    def add(self, run: str) -> None:
+        self.runs.append(run)
+        self.styles.append(self.style)
+        if self.link:
+            self._link_chars += len(run.strip())
+
+    def inline(self, node: LexborNode, mark: Mark) -> None:
+        """Read the children of `node` under one more mark."""
+        outer = self.style
+        if mark not in outer:
+            self.style = (*outer, mark)
+        self.children(node)
+        self.style = outer
+
+    def open(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
+        if self.runs:
+            self.flush()
+        self.boxes.append(Box(node, tag, attributes, self.box, len(self.leaves)))
+        self.box = len(self.boxes) - 1
+
+    def close(self) -> None:
+        if self.runs:
+            self.flush()
+        box = self.boxes[self.box]
+        box.end = len(self.leaves)
+        if box.end <= box.start:
+            del self.boxes[self.box :]
+        self.box = box.parent
+
+    def collect(self, node: LexborNode, tag: str, attributes: Attributes) -> list[Block]:
+        """Read the children of `node` into blocks of their own, for a container or a cell."""
+        self.open(node, tag, attributes)
+        outer, self.blocks = self.blocks, []
+        self.children(node)
+        self.close()
+        inner, self.blocks = self.blocks, outer
+        return inner
+
+    def emit(self, leaf: Leaf) -> None:
+        if self.runs:
+            self.flush()
+        leaf.box = self.box
+        leaf.kept = leaf.kept or self._kept
+        self.blocks.append(leaf)
+        self.leaves.append(leaf)
+
+    def flush(self) -> None:
+        """End the paragraph that is being collected."""
+        runs, styles, names, link_chars, kept = self.runs, self.styles, self.names, self._link_chars, self._runs_kept
+        self.runs, self.styles, self.names, self._link_chars, self._runs_kept = [], [], [], 0, None
+        text = "".join(runs)
+        rewrite = self.page.marks.rewrite
+        if rewrite or has_invisible(text):
+            runs = [self._clean(run, style) for run, style in zip(runs, styles, strict=True)]
+            text = "".join(runs)
+        text = " ".join(text.split())
+        if not text and not any(type(run) is Image for run in runs):
+            return
+        leaf = (
+            Heading(text, runs, styles, " ".join(names), self.heading)
+            if self.heading and text
+            else Paragraph(text, runs, styles, " ".join(names))
+        )
+        leaf.link_chars, leaf.kept = link_chars, kept
+        link = self.link
+        if link and text and (link.owner is None or (self.heading and not isinstance(link.owner, Heading))):
+            link.owner = leaf
+        self.emit(leaf)
+
+    def line_break(self) -> None:
+        """Two in a row end the paragraph, as old pages mean them to."""
+        while self.runs and self.runs[-1] is not BREAK and self.runs[-1].isspace():
+            del self.runs[-1], self.styles[-1]
+        if self.runs and self.runs[-1] is BREAK and not (self.link or self.heading):
+            self.flush()
+        elif self.runs:
+            self.add(BREAK)
+
+    def visible(self, text: str) -> str:
+        """`text` without the characters that no reader sees, which are counted."""
+        shown = strip_invisible(text)
+        self.invisible_characters += len(text) - len(shown)
+        return shown
+
+    def checkpoint(self) -> Checkpoint:
+        if self.runs:
+            self.flush()
+        return Checkpoint(len(self.blocks), len(self.leaves), len(self.boxes))
+
+    def rewind(self, checkpoint: Checkpoint) -> list[Leaf]:
+        """Take back all that was read since `checkpoint`, to emit it in another form."""
+        taken = self.leaves[checkpoint.leaves :]
+        del self.blocks[checkpoint.blocks :], self.leaves[checkpoint.leaves :], self.boxes[checkpoint.boxes :]
+        return taken
+
+    def _clean(self, run: str, style: Style) -> str:
+        if type(run) is not str:
+            return run
+        rewrite = self.page.marks.rewrite
+        return rewrite(self.visible(run)) if rewrite and "`" not in style else self.visible(run)
+
+    def _set_apart(self, index: int, node: LexborNode) -> None:
+        left, right = self.runs[index - 1], self.runs[index]
+        if (
+            len(left) > 1
+            and len(right) > 1
+            and left[-1].isalnum()
+            and (right[0].isalnum() or right[0] in "$€£¥")
+            and type(right) is str
+            and "`" not in self.style
+            and self.boxes[self.box].tag not in _PROSE
+            and (node.tag in ("a", "time", "label", "button") or (node.tag == "span" and "class" in node.attributes))
+        ):
+            self.runs.insert(index, " ")
+            self.styles.insert(index, self.style)
+
+    def _marked_element(self, node: LexborNode, tag: str) -> None:
+        marks, key, outer = self.page.marks, node.mem_id, self._kept
+        self._kept = marks.kept.get(key, outer)
+        self._marked.remove(key)
+        read = marks.readers.get(key)
+        if not (read and read(self, node, node.attributes)):
+            if renamed := marks.renamed.get(key):
+                READERS.get(renamed, read_other)(self, node, renamed, node.attributes)
+            else:
+                self.element(node, tag)
+        self._marked.add(key)
+        if self.runs:
+            self._runs_kept = self._runs_kept or self._kept
+        self._kept = outer

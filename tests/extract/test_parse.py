@@ -1,0 +1,46 @@
+import pytest
+
+import plainweb
+
+
+@pytest.mark.parametrize(
+    ("encoding", "declared", "text"),
+    [
+        ("utf-8", "", "café 潮"),
+        ("utf-8-sig", "iso-8859-1", "café 潮"),
+        ("utf-16", "", "café 潮"),
+        ("cp1252", "ISO-8859-1", "café “x”"),
+        ("gb18030", "gb2312", "潮汐表"),
+        ("shift_jis", "Shift_JIS", "潮の表"),
+    ],
+)
+def test_encodings(encoding, declared, text):
+    html = f'<meta charset="{declared}"><P>{text}</P>\r\n'.encode(encoding)
+    assert plainweb.convert(html).body == f"{text}\n"
+
+
+@pytest.mark.parametrize("tag", ["div", "span", "b", "blockquote", "ul><li", "table><tr><td"])
+def test_nesting_that_browsers_keep_is_read(tag):
+    document = plainweb.convert(f"<{tag}>" * (250 if "<" in tag else 600) + "deep")
+    assert "deep" in document.body
+    assert not document.notices
+
+
+@pytest.mark.parametrize("depth", [1100, 100_000])
+def test_deeper_nesting_is_refused(depth):
+    with pytest.raises(plainweb.LimitError, match="1,024 levels"):
+        plainweb.convert("<div>" * depth + "deep" + "</div>" * depth)
+
+
+def test_many_unclosed_tags_are_not_depth():
+    assert plainweb.convert("<p><span>a<br>" * 11_000, full=True).body.count("a") == 11_000
+
+
+def test_size_limit():
+    with pytest.raises(plainweb.LimitError, match="100 bytes"):
+        plainweb.convert("a" * 101, max_bytes=100)
+
+
+@pytest.mark.parametrize("html", ["", "<frameset><frame src=a></frameset>", "<!-- -->"])
+def test_a_page_with_no_text(html):
+    assert plainweb.convert(html).body == ""
