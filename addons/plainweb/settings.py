@@ -24,8 +24,10 @@ from pydantic import (
 )
 
 from plainweb.errors import PlainwebError
+from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH
+from plainweb.rules.schema import normalise_host
 
-_HOST_PATTERN = re.compile(r"!?(\*|(\*\.)?[\w-]+(\.[\w-]+)*\.?|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)")
+_HOST_PATTERN = re.compile(r"(\*|(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)")
 _PATHS = ("rules", "certs", "upstream_ca", "vocabulary")
 
 
@@ -54,9 +56,10 @@ def _address(address: str) -> str:
 
 
 def _host_pattern(pattern: str) -> str:
-    if not _HOST_PATTERN.fullmatch(pattern.lower()):
+    host = normalise_host(pattern.removeprefix("!"))
+    if not _HOST_PATTERN.fullmatch(host):
         raise ValueError("write example.org, *.example.org, * or !example.org, with no scheme, port or path")
-    return pattern.lower()
+    return f"!{host}" if pattern.startswith("!") else host
 
 
 def _setting(metavar: str, description: str, **field: Any) -> Any:
@@ -82,14 +85,13 @@ class Settings(BaseModel):
     workers: int = _setting("N", "Conversions at a time", ge=1, default_factory=lambda: min(os.cpu_count() or 1, 4))
     convert_timeout: float = _setting("SECONDS", "Deadline of one conversion", gt=0, default=10)
     origin_timeout: float = _setting("SECONDS", "Deadline for an origin to deliver a page", gt=0, default=20)
-    max_bytes: ByteSize = _setting("SIZE", "Largest page, decompressed", gt=0, default=32 * 2**20)
-    max_depth: int = _setting("N", "Deepest nesting of elements", ge=1, default=1024)
+    max_bytes: ByteSize = _setting("SIZE", "Largest page, decompressed", gt=0, default=MAX_BYTES)
+    max_depth: int = _setting("N", "Deepest nesting of elements", ge=1, default=MAX_DEPTH)
 
     @property
     def rule_folders(self) -> list[Path]:
-        """Every folder of the user's rules."""
-        default = home() / "rules"
-        return [*self.rules, default] if default.is_dir() and default not in self.rules else [*self.rules]
+        """Every folder of the user's rules. The last need not exist."""
+        return [*self.rules, home() / "rules"]
 
 
 def is_list(name: str) -> bool:

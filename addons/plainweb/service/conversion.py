@@ -44,7 +44,6 @@ def prepare_worker(rules: RuleSet, vocabulary: Path) -> None:
 
 def convert_source(source: Source, options: Mapping[str, Any], max_bytes: int, max_depth: int) -> Converted:
     html = decompress(source.body, source.content_encoding, max_bytes)
-    keywords = {name.replace("-", "_"): value for name, value in options.items()}
     document = convert(
         html,
         source.url,
@@ -52,7 +51,7 @@ def convert_source(source: Source, options: Mapping[str, Any], max_bytes: int, m
         rules=_rules,
         max_bytes=max_bytes,
         max_depth=max_depth,
-        **keywords,
+        **options,
     )
     document = replace(document, status=source.status)
     markdown = document.markdown.encode(errors="replace")

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, Self
 
@@ -53,7 +53,7 @@ class Converter:
                 await asyncio.wait(chores)
 
     async def convert(self, source: Source, options: Mapping[str, Any]) -> Converted:
-        """Convert in a worker. `options` holds only those that the caller gave. Raises PlainwebError."""
+        """Convert in a worker. `options` are keywords of `plainweb.convert`. Raises PlainwebError."""
         await self._ready.wait()
         limits = self.settings.max_bytes, self.settings.max_depth
         return await self._workers.run(convert_source, source, options, *limits)
@@ -65,13 +65,16 @@ class Converter:
             self.rules = rules
 
     async def _follow_rules(self) -> None:
-        if not (folders := self.settings.rule_folders):
+        for folder in self.settings.rule_folders:
+            with suppress(OSError):  # Only a folder that exists can be watched; a read-only home just goes without.
+                folder.mkdir(parents=True, exist_ok=True)
+        if not (folders := [folder for folder in self.settings.rule_folders if folder.is_dir()]):
             return
         async for _ in watchfiles.awatch(*folders):
             try:
-                await asyncio.to_thread(self._store.reload)
+                changed = await asyncio.to_thread(self._store.reload)
                 self._report_problems()
-                if self._store.current.version != self.rules.version:
+                if changed:
                     await self._refresh_workers()
                     logger.info("Reloaded the rules")
             except Exception:

@@ -1,0 +1,52 @@
+"""Run the gateway."""
+
+import argparse
+import asyncio
+import logging
+import shlex
+import signal
+from contextlib import suppress
+
+from plainweb.proxy.server import Server, serve
+from plainweb.service.hosts import host_table
+from plainweb.settings import Settings, add_flags, load_settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = load_settings(args)
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", level=logging.WARNING)
+    logging.getLogger("plainweb").setLevel(logging.INFO)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve_until_stopped(settings))
+    return 0
+
+
+async def _serve_until_stopped(settings: Settings) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # Windows has KeyboardInterrupt alone.
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with serve(settings) as server:
+        print(_welcome(server), flush=True)
+        await stop.wait()
+
+
+def _welcome(server: Server) -> str:
+    patterns = server.converter.settings.hosts
+    hosts = sorted({host for row, touched in host_table(patterns, server.converter.rules) if touched for host in row})
+    exempt = [pattern for pattern in patterns if pattern.startswith("!")]
+    example = next((host.removeprefix("*.") for host in hosts if host != "*"), "example.org")
+    ask = "curl -H 'Accept: text/markdown'"
+    return f"""\
+plainweb is listening on {server.url}
+Converting: {", ".join([*hosts, *exempt]) or "no host yet; name some with --hosts"}
+CA certificate: {server.ca}
+
+Try it offline, and then as a proxy:
+  {ask} {server.url}/demo
+  {ask} -L -x {server.url} --cacert {shlex.quote(str(server.ca))} https://{example}/
+"""

@@ -1,0 +1,53 @@
+"""The gateway inside a stock mitmproxy, with its settings as `--set plainweb_NAME=VALUE`."""
+
+import asyncio
+from collections.abc import Sequence
+
+from mitmproxy import addonmanager, ctx, exceptions
+
+from plainweb.errors import PlainwebError
+from plainweb.proxy.addons import Gateway
+from plainweb.service.converter import Converter
+from plainweb.settings import Settings, is_list, load_settings
+
+# The address and the CA are mitmproxy's own: `--listen-port` and `--set confdir`.
+OPTIONS = {f"plainweb_{name}": name for name in Settings.model_fields if name not in ("listen", "certs")}
+
+
+class Plainweb:
+    def __init__(self) -> None:
+        self.addons: list[Gateway] = []
+        self._named: set[str] = set()
+        self._service: asyncio.Task[None] | None = None
+
+    def load(self, loader: addonmanager.Loader) -> None:
+        # A switch set to its default still beats a variable, and only this list shows that it was set.
+        self._named = set(ctx.options.deferred)
+        for option, name in OPTIONS.items():
+            field = Settings.model_fields[name]
+            if field.annotation is bool:
+                loader.add_option(option, bool, field.default, f"{field.description}.")
+            elif is_list(name):
+                loader.add_option(option, Sequence[str], [], f"{field.description}.")
+            else:
+                loader.add_option(option, str | None, None, f"{field.description}.")  # type: ignore[arg-type]
+
+    def configure(self, updated: set[str]) -> None:
+        if self._service or not updated >= OPTIONS.keys():  # Settings are read once, when the script loads.
+            return
+        given = [option for option in OPTIONS if option in self._named or ctx.options.has_changed(option)]
+        try:
+            converter = Converter(load_settings({OPTIONS[option]: getattr(ctx.options, option) for option in given}))
+            self.addons = [ctx.master.addons.register(Gateway(converter))]
+        except PlainwebError as error:
+            raise exceptions.OptionsError(str(error)) from None
+        self._service = asyncio.create_task(_serve(converter))
+
+    def done(self) -> None:
+        if self._service:
+            self._service.cancel()
+
+
+async def _serve(converter: Converter) -> None:
+    async with converter.serving():
+        await asyncio.Event().wait()

@@ -1,0 +1,153 @@
+"""The one place that reaches into mitmproxy's HTTP state machine.
+
+Its hooks cannot end a flow that is under way with a response of their own, so a stalled, endless or broken origin
+would mean a hang, unbounded memory or an HTML error page. A flow that has a `Watch` gets Markdown instead.
+"""
+
+import logging
+import time
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary, WeakSet
+
+from mitmproxy import http
+from mitmproxy.proxy import commands, events
+from mitmproxy.proxy.layer import CommandGenerator
+from mitmproxy.proxy.layers import http as layer
+
+from plainweb.errors import PlainwebError
+from plainweb.service.failures import DeadlineError, GatewayError, status_of, too_large
+from plainweb.service.replies import Reply, error_reply, url_without_secrets
+from plainweb.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+# mitmproxy's timers cannot be cancelled and keep their flow in memory, so a deadline is a series of short ones.
+TICK_SECONDS = 1.0
+
+
+@dataclass
+class Watch:
+    settings: Settings
+    method: str
+    headers: http.Headers
+    url: str | None = None
+    timed: bool = False
+    """While true, the origin is under `origin_timeout`."""
+    answer: http.Response | None = None
+    """Set by a hook, ends the flow with this response and drops the origin."""
+
+    def response(self, reply: Reply) -> http.Response:
+        response = http.Response.make(reply.status, reply.body, reply.raw_headers)
+        if reply.status == 304:
+            del response.headers["content-length"]
+        if self.method == "HEAD":
+            response.raw_content = b""
+        return response
+
+    def fail(self, error: PlainwebError) -> None:
+        if self.url:
+            logger.warning("%d %s %r", status_of(error), url_without_secrets(self.url), str(error))
+        self.answer = self.response(error_reply(error, self.headers, self.url))
+
+
+# Not in `flow.metadata`, which has to stay serialisable for `mitmdump -w`.
+watches: WeakKeyDictionary[http.HTTPFlow, Watch] = WeakKeyDictionary()
+# Requests sent to the port as to a web server, not as to a proxy. mitmproxy erases the difference before any hook.
+direct_requests: WeakSet[http.HTTPFlow] = WeakSet()
+
+
+def watch_flow(flow: http.HTTPFlow, settings: Settings) -> Watch:
+    headers = flow.request.headers.copy()
+    headers.setdefault("host", flow.request.authority)
+    watch = watches[flow] = Watch(settings, flow.request.method, headers)
+    return watch
+
+
+def install() -> None:
+    layer.HttpStream = WatchedStream  # type: ignore[misc]
+
+
+class WatchedStream(layer.HttpStream):
+    _answered = False
+    _connected = False
+    _deadline: float | None = None
+    _tick: commands.RequestWakeup | None = None
+
+    @property
+    def _watch(self) -> Watch | None:
+        return watches.get(self.flow) if hasattr(self, "flow") and not self._answered else None
+
+    def handle_event(self, event: events.Event) -> CommandGenerator[None]:
+        watch = self._watch
+        # A tick is taken here because the base class queues events while it waits for a connection.
+        if isinstance(event, events.Wakeup) and event.command is self._tick:
+            self._tick = None
+        elif not self._answered and not (watch and watch.answer):
+            yield from super().handle_event(event)
+        if (watch := self._watch) and self.flow.live:
+            yield from self._enforce_limits(watch)
+            if watch.answer:
+                yield from self._answer(watch, watch.answer)
+
+    def check_invalid(self, request: bool) -> CommandGenerator[bool]:
+        if request and self.mode is not layer.HTTPMode.transparent and not self.flow.request.authority:
+            direct_requests.add(self.flow)
+        return (yield from super().check_invalid(request))
+
+    def make_server_connection(self) -> CommandGenerator[bool]:
+        self._connected = yield from super().make_server_connection()
+        return self._connected
+
+    def send_response(self, already_streamed: bool = False) -> CommandGenerator[None]:
+        if watch := self._watch:
+            watch.timed = False
+        yield from super().send_response(already_streamed)
+
+    def handle_protocol_error(
+        self, event: layer.RequestProtocolError | layer.ResponseProtocolError
+    ) -> CommandGenerator[None]:
+        watch = self._watch
+        unanswered = self.server_state not in (self.state_stream_response_body, self.state_done, self.state_errored)
+        if watch and unanswered and isinstance(event, layer.ResponseProtocolError):
+            cure = " To trust a private CA, set upstream_ca." if "verify failed" in event.message else ""
+            watch.fail(GatewayError(f"The origin did not deliver the page: {event.message[:200]}.{cure}"))
+        else:
+            yield from super().handle_protocol_error(event)
+
+    def _enforce_limits(self, watch: Watch) -> CommandGenerator[None]:
+        max_bytes, timeout = watch.settings.max_bytes, watch.settings.origin_timeout
+        if watch.answer:
+            return
+        if len(self.response_body_buf) > max_bytes:
+            watch.fail(too_large(max_bytes))
+        elif len(self.request_body_buf) > max_bytes:
+            watch.fail(GatewayError(f"The request is larger than the max_bytes limit of {max_bytes:,} bytes.", 413))
+        elif not watch.timed or self.client_state == self.state_stream_request_body:
+            self._deadline = None
+        else:
+            now = time.monotonic()
+            self._deadline = self._deadline or now + timeout
+            if now >= self._deadline:
+                watch.fail(DeadlineError(f"The origin took longer than the origin_timeout limit of {timeout:g} s."))
+            elif self._tick is None:
+                self._tick = commands.RequestWakeup(min(TICK_SECONDS, self._deadline - now))
+                yield self._tick
+
+    def _answer(self, watch: Watch, response: http.Response) -> CommandGenerator[None]:
+        self._answered = True
+        self.flow.live = False
+        self.flow.request.method = watch.method
+        self.flow.response = response
+        self.request_body_buf.clear()
+        self.response_body_buf.clear()
+        if self._connected:
+            cancel = layer.RequestProtocolError(self.stream_id, "cancelled", layer.ErrorCode.CANCEL)
+            yield layer.SendHttp(cancel, self.context.server)
+        # Closing also ends a connection attempt that hangs, and forgets one that failed.
+        response.headers["Connection"] = "close"
+        body, client = response.raw_content, self.context.client
+        yield layer.DropStream(self.stream_id)
+        yield layer.SendHttp(layer.ResponseHeaders(self.stream_id, response, not body), client)
+        if body:
+            yield layer.SendHttp(layer.ResponseData(self.stream_id, body), client)
+        yield layer.SendHttp(layer.ResponseEndOfMessage(self.stream_id), client)

@@ -1,0 +1,49 @@
+"""What is not converted passes untouched: tunnelled where possible, and never held in memory."""
+
+import logging
+import time
+
+from mitmproxy import http, tcp, tls
+
+from plainweb.service.converter import Converter
+from plainweb.service.hosts import is_configured
+
+logger = logging.getLogger(__name__)
+
+DISTRUST_SECONDS = 60
+
+
+class Tunnel:
+    def __init__(self, converter: Converter) -> None:
+        self._converter = converter
+        self._distrusted_until: dict[str, float] = {}
+
+    def tls_clienthello(self, data: tls.ClientHelloData) -> None:
+        data.ignore_connection = True  # Set first, so that nothing is decrypted if the check below fails.
+        if address := data.context.server.address:
+            distrusted = self._distrusted_until.get(address[0], 0) > time.monotonic()
+            configured = is_configured(address[0], self._converter.settings.hosts, self._converter.rules)
+            data.ignore_connection = distrusted or not configured
+
+    def tls_failed_client(self, data: tls.TlsData) -> None:
+        # Browsers drop spare connections mid-handshake; only an alert says that the certificate was refused.
+        error, address = data.conn.error or "", data.context.server.address
+        if address and any(alert in error for alert in ("unknown ca", "bad certificate", "certificate unknown")):
+            now = time.monotonic()
+            self._distrusted_until = {host: until for host, until in self._distrusted_until.items() if until > now}
+            self._distrusted_until[address[0]] = now + DISTRUST_SECONDS
+            logger.warning(
+                "A client rejected the gateway's certificate for %s, so that host is tunnelled, and not converted, "
+                "for %d s. Have the client trust the gateway's CA.",
+                address[0],
+                DISTRUST_SECONDS,
+            )
+
+    # mitmproxy keeps every message of a connection. It forwards from a reference of its own.
+
+    def websocket_message(self, flow: http.HTTPFlow) -> None:
+        if flow.websocket:
+            del flow.websocket.messages[:-1]
+
+    def tcp_message(self, flow: tcp.TCPFlow) -> None:
+        del flow.messages[:-1]

@@ -1,0 +1,118 @@
+"""Whether a request asks for Markdown, and with which options.
+
+`headers` is always a mapping that ignores case.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import unquote_plus, urlsplit
+
+from plainweb.errors import OptionError
+from plainweb.options import OPTION_NAMES, Options, parse_options
+
+MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+OPTION_HEADERS = {f"X-AI-{name.title()}": name for name in OPTION_NAMES}
+
+_SERVED_MODES = ("1", "full", "0")
+_MODES = (*_SERVED_MODES, "outline", "json", "view")
+_PARAMETERS = {f"ai-{name}" for name in (*OPTION_NAMES, "version")}
+# These would let another site probe a page through the user's browser.
+_SAME_ORIGIN_OPTIONS = ("select", "remove", "q", "render")
+
+
+@dataclass(frozen=True)
+class Query:
+    """A query string, split into the gateway's part and the origin's. Both keep their bytes."""
+
+    ours: str
+    theirs: str
+    values: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A request for Markdown. `forced` means that the client did not ask."""
+
+    options: Options
+    forced: bool = False
+
+
+def split_query(query: str) -> Query:
+    ours, theirs, values = [], [], {}
+    for pair in query.split("&"):
+        name, _, value = map(unquote_plus, pair.partition("="))
+        if name in _PARAMETERS or (name == "ai" and value in _MODES):
+            ours.append(pair)
+            values[name] = value
+        else:
+            theirs.append(pair)
+    return Query("&".join(ours), "&".join(theirs), values)
+
+
+def negotiate(method: str, query: Query, headers: Mapping[str, str], *, force: bool = False) -> Ask | None:
+    """None if the origin's own response is wanted. Raises OptionError."""
+    mode = query.values.get("ai")
+    cross_site = is_cross_site(headers)
+    if mode == "0" or (cross_site and not is_top_level_navigation(method, headers)):
+        return None
+    asked = mode is not None or prefers_markdown(headers.get("accept", ""))
+    if not asked and not (force and _reads_a_page(method, headers)):
+        return None
+    if mode is not None and mode not in _SERVED_MODES:
+        raise OptionError(f"ai={mode} is not available. Valid values: {', '.join(_SERVED_MODES)}.")
+
+    options: dict[str, str | bool] = {"full": True} if mode == "full" else {}
+    for header, name in OPTION_HEADERS.items():
+        value = query.values.get(f"ai-{name}", headers.get(header))
+        if value is not None and not (cross_site and name in _SAME_ORIGIN_OPTIONS):
+            options[name] = value
+    return Ask(parse_options(options), forced=not asked)
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def qualities(accept: str) -> dict[str, float]:
+    """The q-value of each media range. One that cannot be read counts as 0."""
+    found: dict[str, float] = {}
+    for offer in accept.lower().split(","):
+        quality = 1.0
+        for parameter in offer.split(";")[1:]:
+            name, _, value = parameter.partition("=")
+            if name.strip() == "q":
+                quality = min(float(value), 1) if value.strip().replace(".", "", 1).isdecimal() else 0
+        found[media_type(offer)] = max(quality, found.get(media_type(offer), 0))
+    return found
+
+
+def prefers_markdown(accept: str) -> bool:
+    ranges = qualities(accept)
+    markdown = max(ranges.get(name, 0) for name in MARKDOWN_TYPES)
+    return markdown > 0 and markdown >= _html_quality(ranges)
+
+
+def _html_quality(ranges: Mapping[str, float]) -> float:
+    return next((ranges[name] for name in ("text/html", "text/*", "*/*") if name in ranges), 0)
+
+
+def _reads_a_page(method: str, headers: Mapping[str, str]) -> bool:
+    ranges = qualities(headers.get("accept") or "*/*")
+    subresource = headers.get("sec-fetch-dest", "document") != "document" or "x-requested-with" in headers
+    resumed_download = "range" in headers and "text/html" not in ranges
+    return method == "GET" and _html_quality(ranges) > 0 and not subresource and not resumed_download
+
+
+def is_cross_site(headers: Mapping[str, str]) -> bool:
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    try:
+        return "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
+    except ValueError:
+        return True
+
+
+def is_top_level_navigation(method: str, headers: Mapping[str, str]) -> bool:
+    marks = headers.get("sec-fetch-mode"), headers.get("sec-fetch-dest")
+    return method == "GET" and marks == ("navigate", "document")

@@ -1,0 +1,1 @@
+"""The web app at the gateway's own address."""

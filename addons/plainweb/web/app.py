@@ -1,0 +1,34 @@
+"""The app, put together from one router a file."""
+
+from http import HTTPStatus
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+
+from plainweb.errors import PlainwebError
+from plainweb.service.converter import Converter
+from plainweb.service.failures import GatewayError
+from plainweb.service.replies import error_reply
+from plainweb.web import demo, setup
+from plainweb.web.responses import respond
+
+
+def create_app(converter: Converter, ca: Path) -> FastAPI:
+    # FastAPI's documentation pages load their scripts from a CDN.
+    app = FastAPI(title="plainweb", docs_url=None, redoc_url=None)
+    app.include_router(setup.router(converter, ca))
+    app.include_router(demo.router(converter))
+
+    @app.exception_handler(PlainwebError)
+    async def explain(request: Request, error: PlainwebError) -> Response:
+        return respond(error_reply(error, request.headers))
+
+    @app.exception_handler(HTTPException)
+    async def explain_routing(request: Request, error: HTTPException) -> Response:
+        message = f"{HTTPStatus(error.status_code).description}. The home page, at /, lists what is here."
+        response = await explain(request, GatewayError(message, error.status_code))
+        response.headers.update(error.headers or {})
+        return response
+
+    return app

@@ -1,0 +1,71 @@
+"""Serve every page of a corpus from a local HTTPS origin, and fetch it as Markdown through a running gateway.
+
+    .venv/bin/python -m bench.through_proxy CORPUS
+
+CORPUS is a folder of `*.jsonl.xz` files with one page a line: `id` and `html`. Exits with 1 unless every page comes
+back as Markdown with status 200, with no use of the safety net and no traceback in the gateway's log.
+"""
+
+import argparse
+import json
+import lzma
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import quote
+
+import trustme
+
+from tests.support.gateway import MARKDOWN, Gateway
+from tests.support.origin import Origin
+
+
+def read_pages(corpus: Path) -> list[tuple[str, bytes]]:
+    pages = []
+    for file in sorted(corpus.glob("*.jsonl.xz")):
+        with lzma.open(file) as lines:
+            for page in map(json.loads, lines):
+                pages.append((f"/{file.name}/{quote(str(page['id']))}", page["html"].encode(errors="replace")))
+    return pages
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--clients", type=int, default=4, help="requests at a time (default: 4)")
+    parser.add_argument("--workers", type=int, default=2, help="the gateway's workers (default: 2)")
+    args = parser.parse_args()
+    if not (pages := read_pages(args.corpus)):
+        parser.error(f"{args.corpus} holds no *.jsonl.xz file")
+
+    ca = trustme.CA()
+    with tempfile.TemporaryDirectory() as home, ca.cert_pem.tempfile() as ca_file, Origin(ca) as origin:
+        urls = [origin.serve(html, path=path) for path, html in pages]
+        flags = ["--hosts", "localhost", "--upstream-ca", ca_file, "--workers", args.workers]
+        with Gateway(home, *flags) as gateway, gateway.client(headers=MARKDOWN) as client:
+            started = time.perf_counter()
+            with ThreadPoolExecutor(args.clients) as threads:
+                responses = list(threads.map(client.get, urls))
+            seconds = time.perf_counter() - started
+        log = gateway.log
+
+    converted = sum(each.status_code == 200 and "X-Markdown-Tokens" in each.headers for each in responses)
+    troubles = [line for line in log.splitlines() if "notice=safety-net" in line or "Traceback" in line]
+    for response in responses:
+        if response.status_code != 200:
+            print(response.text)
+    print(*troubles, sep="\n", end="\n" if troubles else "")
+    print(f"pages       {len(pages)}")
+    print(f"converted   {converted}")
+    print(f"statuses    {dict(Counter(response.status_code for response in responses))}")
+    print(f"safety net  {log.count('notice=safety-net')}")
+    print(f"tracebacks  {log.count('Traceback')}")
+    print(f"time        {seconds:.1f} s, {len(pages) / seconds:.0f} pages a second")
+    return int(converted < len(pages) or bool(troubles))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

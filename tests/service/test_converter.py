@@ -1,0 +1,55 @@
+import asyncio
+import shutil
+
+from plainweb.service.conversion import Source
+from plainweb.service.converter import Converter
+from plainweb.settings import load_settings
+from tests.support.gateway import MARKDOWN, wait_for
+from tests.support.origin import PAGE
+
+RULE = "version: 1\nname: tides\nmatch: {hosts: [localhost]}\nremove: ['%s']\n"
+
+
+def test_rule_edits_apply_without_a_restart(start_gateway, plain_origin):
+    gateway, url = start_gateway(), plain_origin.serve()
+    rule = gateway.home / "rules" / "tides.yaml"
+    with gateway.client(headers=MARKDOWN) as client:
+        assert client.get(url).text == PAGE
+        rule.write_text(RULE % ".aside")
+        wait_for(lambda: client.get(url).text != PAGE)
+        assert "Spring tides" not in client.get(url).text
+        assert "markdown" not in plain_origin.last.headers["Accept"]
+        gateway.wait_for_log("rule=tides")
+
+        rule.write_text(RULE % "p[")
+        gateway.wait_for_log(r"tides\.yaml:4")
+        text = client.get(url).text
+        assert "The moon" in text
+        assert "Spring tides" not in text
+
+
+def test_counts_become_exact_when_the_vocabulary_arrives(vocabulary_folder):
+    settings = load_settings({"download_vocabulary": True, "workers": 1})
+
+    async def main():
+        arrive = asyncio.Event()
+
+        class Offline(Converter):
+            async def _download_vocabulary(self):
+                await arrive.wait()
+                return shutil.copytree(vocabulary_folder, settings.vocabulary)
+
+        async with Offline(settings).serving() as converter, asyncio.timeout(60):
+            assert (await converter.convert(Source(PAGE.encode()), {})).tokens_estimated
+            arrive.set()
+            while (await converter.convert(Source(PAGE.encode()), {})).tokens_estimated:
+                await asyncio.sleep(0.05)
+
+    asyncio.run(main())
+
+
+def test_estimates_are_marked_and_exact_counts_are_not(gateway, start_gateway, vocabulary_folder):
+    assert gateway.request("/demo?ai=1").headers["X-Markdown-Tokens-Estimated"] == "true"
+    exact = start_gateway("--vocabulary", vocabulary_folder).request("/demo?ai=1")
+    assert "X-Markdown-Tokens-Estimated" not in exact.headers
+    assert int(exact.headers["X-Markdown-Tokens"]) > 0

@@ -1,0 +1,77 @@
+import asyncio
+import os
+import re
+import signal
+import time
+from functools import partial
+
+import pytest
+
+from plainweb.service.failures import DeadlineError, GatewayError
+from plainweb.service.workers import Workers
+
+
+def with_workers(scenario, timeout=30):
+    async def main():
+        workers = Workers(1, timeout)
+        await workers.start()
+        try:
+            await scenario(workers)
+        finally:
+            await workers.stop()
+
+    asyncio.run(main())
+
+
+def test_a_worker_stuck_in_c_is_killed_at_the_deadline():
+    async def scenario(workers):
+        stuck = await workers.run(os.getpid)
+        with pytest.raises(DeadlineError, match="convert_timeout"):
+            await workers.run(re.fullmatch, "(a*)*b", "a" * 60)
+        assert await workers.run(os.getpid) != stuck
+        with pytest.raises(ProcessLookupError):
+            os.kill(stuck, 0)
+
+    with_workers(scenario, timeout=1)
+
+
+def test_nothing_queues_behind_a_stuck_job():
+    async def scenario(workers):
+        stuck = asyncio.create_task(workers.run(time.sleep, 30))
+        await asyncio.sleep(0)
+        assert await workers.run(abs, -1) == 1
+        assert not stuck.done()
+        stuck.cancel()
+        await asyncio.wait([stuck])
+
+    with_workers(scenario)
+
+
+def test_a_crash_fails_its_own_job_alone():
+    async def scenario(workers):
+        crash, other = await asyncio.gather(workers.run(os._exit, 9), workers.run(abs, -1), return_exceptions=True)
+        assert isinstance(crash, GatewayError)
+        assert other == 1
+
+    with_workers(scenario)
+
+
+@pytest.mark.parametrize("pause", [0, 0.4])
+def test_a_worker_that_dies_while_idle_is_replaced(pause):
+    async def scenario(workers):
+        first = await workers.run(os.getpid)
+        os.kill(first, signal.SIGKILL)
+        await asyncio.sleep(pause)
+        assert await workers.run(os.getpid) != first
+
+    with_workers(scenario)
+
+
+def test_a_new_setup_reaches_every_later_job(tmp_path):
+    async def scenario(workers):
+        running = asyncio.create_task(workers.run(time.sleep, 0.3))
+        await workers.start(partial(os.chdir, tmp_path))
+        await running
+        assert set(await asyncio.gather(*(workers.run(os.getcwd) for _ in range(4)))) == {str(tmp_path)}
+
+    with_workers(scenario)

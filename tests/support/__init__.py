@@ -1,0 +1,1 @@
+"""Real servers for the tests: origins, and the gateway as a process."""

@@ -1,0 +1,74 @@
+import argparse
+
+import pytest
+
+from plainweb.settings import Settings, SettingsError, add_flags, load_settings
+from tests.support.gateway import ROOT
+
+
+def from_flags(*flags):
+    parser = argparse.ArgumentParser()
+    add_flags(parser)
+    return load_settings(parser.parse_args(flags))
+
+
+def test_defaults_are_safe(plainweb_home):
+    settings = load_settings()
+    assert (settings.listen, settings.hosts, settings.force) == ("127.0.0.1:8080", (), False)
+    assert (settings.certs, settings.rule_folders) == (plainweb_home / "certs", [plainweb_home / "rules"])
+
+
+def test_flag_beats_variable_beats_file(plainweb_home, monkeypatch):
+    (plainweb_home / "config.yaml").write_text("workers: 5\nmax-depth: 5\nmax_bytes: 5kB\nforce: true\n")
+    monkeypatch.setenv("PLAINWEB_WORKERS", "6")
+    monkeypatch.setenv("PLAINWEB_MAX_DEPTH", "6")
+    settings = from_flags("--workers", "7", "--no-force")
+    assert (settings.workers, settings.max_depth, settings.max_bytes, settings.force) == (7, 6, 5000, False)
+
+
+def test_lists(monkeypatch):
+    monkeypatch.setenv("PLAINWEB_HOSTS", "*, !Bank.example")
+    assert load_settings().hosts == ("*", "!bank.example")
+    hosts = from_flags("--hosts", "*.example.org", "--hosts", "bücher.example.", "--hosts", "[::1]").hosts
+    assert hosts == ("*.example.org", "xn--bcher-kva.example", "::1")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_config_from_a_windows_editor_with_paths_relative_to_it(tmp_path, encoding):
+    (tmp_path / "règles").mkdir()
+    (tmp_path / "team.yaml").write_text("rules: règles\nhosts:\n", encoding=encoding, newline="\r\n")
+    assert from_flags("--config", str(tmp_path / "team.yaml")).rules == (tmp_path / "règles",)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("host: example.org", "Did you mean hosts"),
+        ("hosts: [*.example.org]", "quote values that start with"),
+        ("hosts: https://example.org", "hosts in .*config.yaml.*no scheme"),
+        ("listen: 8080", "HOST:PORT"),
+        ("listen: localhost:99999", "HOST:PORT"),
+        ("convert_timeout: .nan", "convert_timeout"),
+        ("rules: missing", "not point to a directory"),
+        ("- force", "name: value"),
+    ],
+)
+def test_bad_config(plainweb_home, config, message):
+    (plainweb_home / "config.yaml").write_text(config)
+    with pytest.raises(SettingsError, match=message):
+        load_settings()
+
+
+def test_an_error_names_where_the_value_came_from(monkeypatch):
+    with pytest.raises(SettingsError, match="Cannot read the config file"):
+        from_flags("--config", "missing.yaml")
+    monkeypatch.setenv("PLAINWEB_WORKERS", "many")
+    with pytest.raises(SettingsError, match="PLAINWEB_WORKERS: cannot use 'many'"):
+        load_settings()
+    with pytest.raises(SettingsError, match="--workers: cannot use '0'"):
+        from_flags("--workers", "0")
+
+
+def test_every_setting_is_documented():
+    page = (ROOT / "docs" / "settings.md").read_text()
+    assert [name for name in Settings.model_fields if f"| `{name}` |" not in page] == []
