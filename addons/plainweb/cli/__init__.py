@@ -1,0 +1,55 @@
+"""The `plainweb` command. Each subcommand is a module with `configure(parser)` and `run(args) -> int`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from plainweb.errors import OptionError, PlainwebError
+
+COMMANDS = {
+    "serve": "Run the gateway",
+    "convert": "Convert URLs, saved pages or standard input to Markdown",
+    "rules": "Check rule files",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="plainweb", description="Hands the web to AI agents as clean Markdown.")
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary}.")
+        # Only the command that runs is imported: `convert` must not wait for mitmproxy.
+        if arguments[:1] == [name]:
+            module = import_module(f"plainweb.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(arguments)
+    if "run" in args:
+        return _run(args)
+    if args.version:
+        from importlib.metadata import version
+
+        print("plainweb", version("plainweb"))
+        return 0
+    parser.print_help(sys.stderr)
+    return 2
+
+
+def _run(args: argparse.Namespace) -> int:
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except PlainwebError as error:
+        print(f"plainweb: {error}", file=sys.stderr)
+        return 2 if isinstance(error, OptionError) else 1
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    return status

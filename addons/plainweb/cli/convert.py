@@ -1,0 +1,83 @@
+"""`plainweb convert`: URLs, saved pages or standard input to Markdown."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from plainweb.cli.sources import is_url, label, read_file
+from plainweb.errors import OptionError, PlainwebError
+from plainweb.markdown.document import Document
+from plainweb.options import OPTIONS, SELECTORS, Options, parse_options
+from plainweb.pipeline import convert
+from plainweb.rules import RuleStore
+from plainweb.service.compression import decompress
+from plainweb.settings import Settings, add_flags, load_settings
+
+_SETTINGS = ("rules", "config", "upstream_ca", "workers", "convert_timeout", "origin_timeout", "max_bytes", "max_depth")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a URL, a saved page, or - for standard input")
+    parser.add_argument("--url", help="the address that a saved page came from, for its links and its rule")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write one file a source into this folder")
+    group = parser.add_argument_group("conversion")
+    for spec in OPTIONS:
+        flag = f"--{spec.name}"
+        if spec.values.type is bool:
+            group.add_argument(flag, action="store_true", default=None, help=spec.help)
+        elif spec.values is SELECTORS:
+            group.add_argument(flag, action="append", metavar="CSS", help=spec.help)
+        else:
+            default = "" if spec.default is None else f" (default: {spec.default})"
+            group.add_argument(flag, metavar="|".join(spec.values.choices) or None, help=spec.help + default)
+    add_flags(parser, _SETTINGS)
+
+
+def run(args: argparse.Namespace) -> int:
+    options = parse_options({spec.name: getattr(args, spec.keyword) for spec in OPTIONS})
+    if args.url is not None and not is_url(args.url):
+        raise OptionError("--url takes a whole address, such as https://example.org/page.")
+    if args.url and (len(args.sources) > 1 or is_url(args.sources[0])):
+        raise OptionError("--url gives one saved page its address: leave it out for a URL or several sources.")
+    if len(args.sources) > 1 and not args.out:
+        raise OptionError("Several sources need a folder to go to: add --out DIR.")
+    settings = load_settings(args)
+    if args.out:
+        import asyncio
+
+        from plainweb.cli.batch import convert_batch
+
+        return 1 if asyncio.run(convert_batch(args.sources, args.url, args.out, settings, options)) else 0
+    try:
+        document = _convert_one(args.sources[0], args.url, settings, options)
+    except PlainwebError as error:
+        raise PlainwebError(f"{label(args.sources[0])}: {error}") from error
+    # Bytes, so that the locale cannot choose another encoding.
+    sys.stdout.buffer.write(document.markdown.encode(errors="replace"))
+    return 0
+
+
+def _convert_one(name: str, url: str | None, settings: Settings, options: Options) -> Document:
+    """Convert in this process: starting a worker would take longer than most pages do."""
+    store = RuleStore(settings.rule_folders)
+    for problem in store.problems:
+        print(problem, file=sys.stderr)
+    if is_url(name):
+        import asyncio
+
+        from plainweb.cli.fetch import Fetcher
+
+        source = asyncio.run(Fetcher(settings, store.current, options).fetch(name))
+    else:
+        source = read_file(name, url, settings.max_bytes)
+    document = convert(
+        decompress(source.body, source.content_encoding, settings.max_bytes),
+        source.url,
+        content_type=source.content_type,
+        rules=store.current,
+        max_bytes=settings.max_bytes,
+        max_depth=settings.max_depth,
+        **options.keywords(),
+    )
+    return replace(document, status=source.status)

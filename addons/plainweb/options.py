@@ -1,0 +1,125 @@
+"""The options of a conversion, declared once for query, headers, flags, JSON, keywords and docs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Any, NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+from plainweb.errors import OptionError
+
+
+class Values(NamedTuple):
+    """What an option takes. `parse` reads text or a typed value, and raises ValueError for anything else."""
+
+    description: str
+    parse: Callable[[object], object]
+    type: type = str
+    choices: tuple[str, ...] = ()
+
+
+class OptionSpec(NamedTuple):
+    """One option, as a front door needs it. A view option works on the converted document."""
+
+    name: str
+    keyword: str
+    default: object
+    values: Values
+    help: str
+    view: bool
+
+
+def check_selector(selector: str) -> str:
+    # Selectors are joined with commas, and one that leaves a bracket open would swallow the next.
+    with suppress(SelectolaxError, UnicodeError):
+        if LexborHTMLParser("<x-next>").css(f"{selector}, body > x-next"):
+            return selector
+    contains = ":contains(" in selector
+    advice = "write :lexbor-contains() for :contains()" if contains else "check its brackets, quotes and commas"
+    raise ValueError(f"{selector!r} is not a CSS selector: {advice}")
+
+
+def _parse_selectors(value: object) -> str:
+    selectors = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(selector, str) for selector in selectors):
+        raise ValueError(value)
+    return check_selector(", ".join(selectors))
+
+
+def _parse_choice(choices: tuple[str, ...], value: object) -> str:
+    word = str(value).strip().lower()
+    if word not in choices:
+        raise ValueError(value)
+    return word
+
+
+def _parse_switch(value: object) -> bool:
+    return _parse_choice(("1", "true", "0", "false"), value) in ("1", "true")
+
+
+def _one_of(*choices: str) -> Values:
+    return Values(", ".join(choices), partial(_parse_choice, choices), choices=choices)
+
+
+SWITCH = Values("1, 0", _parse_switch, bool)
+SELECTORS = Values("CSS selectors, such as 'main, .note'", _parse_selectors)
+
+
+def _option(default: object, values: Values, help: str, *, view: bool = False) -> Any:
+    return field(default=default, metadata={"values": values, "help": help, "view": view})
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Build one with `parse_options`, which checks the values and records which were given."""
+
+    full: bool = _option(False, SWITCH, "Keep the whole visible page, with nothing judged boilerplate")
+    links: str = _option("inline", _one_of("inline", "relative", "none"), "Write links absolute, relative or as text")
+    images: str = _option("inline", _one_of("inline", "alt", "none"), "Write images inline, as alt text or not at all")
+    select: str | None = _option(None, SELECTORS, "Keep only these elements")
+    remove: str | None = _option(None, SELECTORS, "Drop these elements")
+
+    # The keywords that the caller gave. They beat a rule's defaults, even where they equal our own.
+    given: frozenset[str] = frozenset()
+
+    def keywords(self, *, views: bool = True) -> dict[str, Any]:
+        """The given options, for `convert(**keywords)`. Without `views`, just those that change the conversion."""
+        return {
+            spec.keyword: getattr(self, spec.keyword)
+            for spec in OPTIONS
+            if spec.keyword in self.given and (views or not spec.view)
+        }
+
+
+OPTIONS = tuple(
+    OptionSpec(option.name.replace("_", "-"), option.name, option.default, **option.metadata)
+    for option in fields(Options)
+    if option.metadata
+)
+# The names that follow `ai-` and `X-AI-`. `full` is not one: a request spells it `ai=full`.
+OPTION_NAMES = tuple(spec.name for spec in OPTIONS if spec.name != "full")
+_BY_KEYWORD = {spec.keyword: spec for spec in OPTIONS}
+
+
+def parse_options(given: Mapping[str, object]) -> Options:
+    """Check options named with hyphens or underscores. A value of None counts as not given."""
+    parsed: dict[str, Any] = {}
+    for name, value in given.items():
+        spec = _BY_KEYWORD.get(name.replace("-", "_"))
+        if spec is None:
+            raise OptionError(
+                f"There is no option {name!r}. Valid options: {', '.join(each.name for each in OPTIONS)}."
+            )
+        if value is None:
+            continue
+        try:
+            parsed[spec.keyword] = spec.values.parse(value)
+        except ValueError:
+            raise OptionError(
+                f"The option {spec.name} does not take {value!r:.80}. Valid values: {spec.values.description}."
+            ) from None
+    return Options(**parsed, given=frozenset(parsed))

@@ -1,0 +1,94 @@
+"""A page in, a document out: the stages in order."""
+
+import logging
+from typing import Any
+
+from plainweb.errors import PlainwebError
+from plainweb.extract.metadata import read_metadata
+from plainweb.extract.page import Page
+from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH, decode, parse
+from plainweb.extract.selection import select_content
+from plainweb.extract.visibility import mark_hidden
+from plainweb.extract.walk import read_blocks
+from plainweb.markdown import origin
+from plainweb.markdown.document import Document
+from plainweb.markdown.safety_net import write_literally
+from plainweb.markdown.writer import write
+from plainweb.options import Options, parse_options
+from plainweb.rules import Rule, RuleSet, builtin_rules
+from plainweb.rules.apply import apply_rule
+
+logger = logging.getLogger(__name__)
+
+
+def convert(
+    html: str | bytes,
+    url: str | None = None,
+    *,
+    content_type: str | None = None,
+    rules: RuleSet | None = None,
+    max_bytes: int = MAX_BYTES,
+    max_depth: int = MAX_DEPTH,
+    **options: Any,
+) -> Document:
+    """Convert a page to Markdown. `rules` defaults to the built-in ones. Raises PlainwebError."""
+    chosen = parse_options(options)
+    if origin.is_markdown(content_type):
+        return _convert_markdown(html, url, content_type, chosen, max_bytes, max_depth)
+    page = open_page(html, url, content_type, max_bytes=max_bytes, max_depth=max_depth)
+    rule = None
+    try:
+        rule = mark(page, chosen, rules)
+        body = write(page, chosen)
+    except PlainwebError:
+        raise
+    except Exception:
+        logger.exception("The converter failed on a page, which is converted literally instead")
+        body = write_literally(page, chosen)
+    return Document(url, body, page.metadata, tuple(page.notices), rule.name if rule else None)
+
+
+def open_page(
+    html: str | bytes,
+    url: str | None = None,
+    content_type: str | None = None,
+    *,
+    max_bytes: int = MAX_BYTES,
+    max_depth: int = MAX_DEPTH,
+) -> Page:
+    """Parse a page and mark what is hidden. No safety net lies under these stages: it would show hidden text."""
+    try:
+        page = parse(html, url, content_type, max_bytes=max_bytes, max_depth=max_depth)
+        mark_hidden(page)
+    except PlainwebError:
+        raise
+    except Exception as error:
+        raise PlainwebError("The page was not converted: its hidden text could not be told from the rest.") from error
+    return page
+
+
+def mark(page: Page, options: Options, rules: RuleSet | None = None) -> Rule | None:
+    """Read an opened page into blocks, each marked with why it stays or goes. Returns the rule that applied."""
+    rule = (builtin_rules() if rules is None else rules).match(page)
+    apply_rule(page, rule, options)
+    read_blocks(page)
+    read_metadata(page)
+    if not options.full and page.marks.clean:
+        select_content(page)
+    return rule
+
+
+def _convert_markdown(
+    source: str | bytes, url: str | None, content_type: str | None, options: Options, max_bytes: int, max_depth: int
+) -> Document:
+    if len(source) > max_bytes:
+        raise origin.too_large(max_bytes)
+    metadata, body = origin.split_front_matter(decode(source, origin.with_charset(content_type)))
+    if not origin.is_changed_by(options):
+        return Document(url, body, metadata)
+    html = origin.render(body)
+    page = open_page(html, url, max_bytes=len(html), max_depth=max_depth)
+    origin.mark_math(page)
+    apply_rule(page, None, options)
+    read_blocks(page)
+    return Document(url, write(page, options), metadata, tuple(page.notices))

@@ -1,0 +1,89 @@
+"""Finding and reading rule files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from plainweb.errors import PlainwebError
+from plainweb.rules.schema import Rule
+
+
+class Problem(NamedTuple):
+    path: Path
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return "".join(c if c.isprintable() else repr(c)[1:-1] for c in f"{self.path}:{self.line}: {self.message}")
+
+
+class RuleError(PlainwebError):
+    """A rule file cannot be used."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class RuleFile(NamedTuple):
+    """A rule as it is written, before `extends`. `lines` has the keys that the file gives."""
+
+    path: Path
+    rule: Rule
+    lines: Mapping[str, int]
+
+    def problem(self, key: str, message: str) -> Problem:
+        return Problem(self.path, self.lines.get(key, 1), message)
+
+
+def find_rule_files(place: Path) -> list[Path]:
+    """The file itself, or the YAML files under a folder, less hidden ones such as editors' lock files."""
+    if os.path.isfile(place):
+        return [place]
+    found = []
+    for folder, folders, names in os.walk(place):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(folder, name) for name in names if name.lower().endswith((".yaml", ".yml")) and name[0] != "."]
+    return sorted(found)
+
+
+def read_builtin(path: Path) -> RuleFile:
+    """Read a file on trust. The tests hold every built-in rule to the form that `read_rule` returns."""
+    data = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return RuleFile(path, Rule(**data), dict.fromkeys(data, 1))
+
+
+def read_rule(path: Path, source: bytes) -> RuleFile:
+    """Read and check a file's bytes, or raise RuleError with all that is wrong."""
+    from plainweb.rules.validation import find_mistakes, line_of, validate
+
+    try:
+        root = yaml.compose(source, yaml.SafeLoader)
+        if not isinstance(root, yaml.MappingNode):
+            raise RuleError(Problem(path, 1, "a rule is a mapping with keys such as match and content"))
+        if mistakes := [Problem(path, *mistake) for mistake in find_mistakes(root)]:
+            raise RuleError(*mistakes)
+        data = yaml.SafeLoader("").construct_document(root)
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark or error.problem_mark
+        reason = ", ".join(filter(None, (error.context, error.problem)))
+        advice = "indent with spaces, close brackets, and put selectors, patterns and '*.hosts' in single quotes"
+        raise RuleError(Problem(path, mark.line + 1 if mark else 1, f"not YAML ({reason}): {advice}")) from None
+    except yaml.YAMLError:
+        raise RuleError(Problem(path, 1, "not readable as text: save the file as UTF-8")) from None
+    except (ValueError, RecursionError) as error:
+        raise RuleError(Problem(path, 1, f"a value cannot be read ({error}): put it in single quotes")) from None
+
+    rule, errors = validate({"name": re.sub(r"[^\w.-]+", "-", path.stem)[:80]} | data)
+    if rule is None:
+        raise RuleError(*sorted(Problem(path, line_of(root, place), message) for place, message in errors))
+    return RuleFile(path, rule, {key: line_of(root, (key,)) for key in data})

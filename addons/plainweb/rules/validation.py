@@ -1,0 +1,82 @@
+"""What is wrong with a rule, on which line, and how to mend it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from typing import Any, get_type_hints
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from plainweb.rules.schema import Match, Metadata, Replacement, Rule
+
+type Place = Sequence[int | str]
+
+_ADAPTER = TypeAdapter(Rule)
+_SECTIONS = {"match": Match, "metadata": Metadata, "replace": Replacement}
+
+
+def validate(data: dict[str, Any]) -> tuple[Rule | None, list[tuple[Place, str]]]:
+    try:
+        return _ADAPTER.validate_python(data), []
+    except ValidationError as error:
+        return None, [(details["loc"], _explain(details)) for details in error.errors()]
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    names = list(known)
+    close = get_close_matches(word.lower(), names, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(names[:20])}"
+
+
+def line_of(node: yaml.Node, place: Place) -> int:
+    """The line of the key or item at `place`, or of the nearest one above it."""
+    line = node.start_mark.line
+    for step in place:
+        if isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            node = node.value[step]
+            line = node.start_mark.line
+        elif isinstance(node, yaml.MappingNode):
+            for key, value in node.value:
+                if key.value == step:
+                    node, line = value, key.start_mark.line
+    return int(line) + 1
+
+
+def find_mistakes(root: yaml.Node) -> Iterator[tuple[int, str]]:
+    """Valid YAML that silently loses what its author wrote: a key given twice, or `#id` taken for a comment."""
+    stack, visited = [root], set()
+    while stack:
+        node = stack.pop()
+        if id(node) in visited:
+            continue
+        visited.add(id(node))
+        if isinstance(node, yaml.SequenceNode):
+            stack += node.value
+        elif isinstance(node, yaml.MappingNode):
+            keys = set()
+            for key, value in node.value:
+                if isinstance(key, yaml.ScalarNode):
+                    if key.value in keys:
+                        yield key.start_mark.line + 1, f"the key {key.value!r} is given twice: merge the two"
+                    keys.add(key.value)
+                stack.append(value)
+        elif not node.value and node.tag.endswith(":null"):
+            yield node.start_mark.line + 1, "a value is missing: put a selector that starts with # in single quotes"
+
+
+def _explain(error: ErrorDetails) -> str:
+    place = error["loc"]
+    key = ".".join(step for step in place if isinstance(step, str) and step != "[key]")
+    match error["type"]:
+        case "extra_forbidden" | "unexpected_keyword_argument":
+            section = _SECTIONS.get(str(place[0]), Rule) if len(place) > 1 else Rule
+            if section is Rule and place[-1] in get_type_hints(Match):
+                return f"unknown key {key!r}: indent it under match"
+            return f"unknown key {key!r}: {suggest(str(place[-1]), get_type_hints(section))}"
+        case "value_error":
+            return f"{place[0]}: {error['ctx']['error']}"
+        case "missing":
+            return f"{place[0]}: add the key {place[-1]!r}"
+        case _:
+            return f"{key}: {error['msg'].replace('Input should', 'should')}"
