@@ -1,5 +1,6 @@
 import asyncio
 import shutil
+import socket
 
 from plainweb.service.conversion import Source
 from plainweb.service.converter import Converter
@@ -53,3 +54,16 @@ def test_estimates_are_marked_and_exact_counts_are_not(gateway, start_gateway, v
     exact = start_gateway("--vocabulary", vocabulary_folder).request("/demo?ai=1")
     assert "X-Markdown-Tokens-Estimated" not in exact.headers
     assert int(exact.headers["X-Markdown-Tokens"]) > 0
+
+
+def test_a_download_that_hangs_or_fails_holds_nothing_up(start_gateway):
+    with socket.create_server(("127.0.0.1", 0)) as silent_proxy:
+        silent_proxy.settimeout(60)
+        env = {"HTTPS_PROXY": f"http://127.0.0.1:{silent_proxy.getsockname()[1]}"}
+        hanging = start_gateway("--download-vocabulary", env=env)
+        with silent_proxy.accept()[0]:
+            assert hanging.request("/demo?ai=1").headers["X-Markdown-Tokens-Estimated"] == "true"
+            assert hanging.stop() == 0
+        failing = start_gateway("--download-vocabulary", env=env)
+        silent_proxy.accept()[0].close()
+        failing.wait_for_log("counts are estimates")

@@ -41,7 +41,7 @@ def test_the_pac_file_routes_the_configured_hosts_alone(start_gateway, program, 
       const shExpMatch = (host, glob) => glob[0] === "*" ? host.endsWith(glob.slice(1)) : host === glob;
       document.write("<p>" + {json.dumps(hosts)}.map(host => FindProxyForURL("", host)) + "</p>")</script>""")
     flags = ["--headless", "--no-first-run", "--disable-background-networking", "--disable-component-update"]
-    flags += ["--no-sandbox"] * (os.geteuid() == 0)
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND"] + ["--no-sandbox"] * (os.geteuid() == 0)
     chromium = [program("chromium", "google-chrome"), *flags, f"--user-data-dir={tmp_path / 'profile'}"]
     shown = subprocess.run([*chromium, "--dump-dom", page.as_uri()], capture_output=True, text=True, timeout=90).stdout
     proxy = f"PROXY 127.0.0.1:{gateway.port}"

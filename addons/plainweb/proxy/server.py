@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,9 +58,21 @@ async def serve(settings: Settings) -> AsyncIterator[Server]:
                 raise SettingsError(f"listen: cannot listen on {settings.listen}. If it is in use, name another port.")
             yield Server(f"http://{human.format_address(listener.listen_addrs()[0])}", ca, converter)
         finally:
-            await listener.servers.update([])
+            await _hang_up(listener)
             proxy.shutdown()
             await running
+
+
+async def _hang_up(listener: proxyserver.Proxyserver) -> None:
+    """Close the port and its connections. asyncio prints a traceback for each one that is open at exit."""
+    await listener.servers.update([])
+    for handler in list(listener.connections.values()):
+        if handler.client in handler.transports:
+            handler.close_connection(handler.client)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(2):
+            while listener.connections:
+                await asyncio.sleep(0.01)
 
 
 class _Started:

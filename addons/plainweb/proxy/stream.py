@@ -13,6 +13,14 @@ from mitmproxy import http
 from mitmproxy.proxy import commands, events
 from mitmproxy.proxy.layer import CommandGenerator
 from mitmproxy.proxy.layers import http as layer
+from mitmproxy.proxy.layers.http._events import (
+    ErrorCode,
+    RequestProtocolError,
+    ResponseData,
+    ResponseEndOfMessage,
+    ResponseHeaders,
+    ResponseProtocolError,
+)
 
 from plainweb.errors import PlainwebError
 from plainweb.service.failures import DeadlineError, GatewayError, status_of, too_large
@@ -103,12 +111,10 @@ class WatchedStream(layer.HttpStream):
             watch.timed = False
         yield from super().send_response(already_streamed)
 
-    def handle_protocol_error(
-        self, event: layer.RequestProtocolError | layer.ResponseProtocolError
-    ) -> CommandGenerator[None]:
+    def handle_protocol_error(self, event: RequestProtocolError | ResponseProtocolError) -> CommandGenerator[None]:
         watch = self._watch
         unanswered = self.server_state not in (self.state_stream_response_body, self.state_done, self.state_errored)
-        if watch and unanswered and isinstance(event, layer.ResponseProtocolError):
+        if watch and unanswered and isinstance(event, ResponseProtocolError):
             cure = " To trust a private CA, set upstream_ca." if "verify failed" in event.message else ""
             watch.fail(GatewayError(f"The origin did not deliver the page: {event.message[:200]}.{cure}"))
         else:
@@ -141,13 +147,13 @@ class WatchedStream(layer.HttpStream):
         self.request_body_buf.clear()
         self.response_body_buf.clear()
         if self._connected:
-            cancel = layer.RequestProtocolError(self.stream_id, "cancelled", layer.ErrorCode.CANCEL)
+            cancel = RequestProtocolError(self.stream_id, "cancelled", ErrorCode.CANCEL)
             yield layer.SendHttp(cancel, self.context.server)
         # Closing also ends a connection attempt that hangs, and forgets one that failed.
         response.headers["Connection"] = "close"
         body, client = response.raw_content, self.context.client
         yield layer.DropStream(self.stream_id)
-        yield layer.SendHttp(layer.ResponseHeaders(self.stream_id, response, not body), client)
+        yield layer.SendHttp(ResponseHeaders(self.stream_id, response, not body), client)
         if body:
-            yield layer.SendHttp(layer.ResponseData(self.stream_id, body), client)
-        yield layer.SendHttp(layer.ResponseEndOfMessage(self.stream_id), client)
+            yield layer.SendHttp(ResponseData(self.stream_id, body), client)
+        yield layer.SendHttp(ResponseEndOfMessage(self.stream_id), client)

@@ -70,15 +70,21 @@ class Converter:
                 folder.mkdir(parents=True, exist_ok=True)
         if not (folders := [folder for folder in self.settings.rule_folders if folder.is_dir()]):
             return
-        async for _ in watchfiles.awatch(*folders):
-            try:
-                changed = await asyncio.to_thread(self._store.reload)
-                self._report_problems()
-                if changed:
-                    await self._refresh_workers()
-                    logger.info("Reloaded the rules")
-            except Exception:
-                logger.exception("Could not reload the rules; the last good ones stay in force")
+        try:
+            async for _ in watchfiles.awatch(*folders, ignore_permission_denied=True):
+                await self._reload_rules()
+        except (OSError, RuntimeError) as error:
+            logger.warning("Cannot watch the rule folders, so edits need a restart: %s", error)
+
+    async def _reload_rules(self) -> None:
+        try:
+            changed = await asyncio.to_thread(self._store.reload)
+            self._report_problems()
+            if changed:
+                await self._refresh_workers()
+                logger.info("Reloaded the rules")
+        except Exception:
+            logger.exception("Could not reload the rules; the last good ones stay in force")
 
     def _report_problems(self) -> None:
         for problem in self._store.problems:
