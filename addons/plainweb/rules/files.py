@@ -83,6 +83,7 @@ def read_rule(path: Path, source: bytes) -> RuleFile:
     except (ValueError, RecursionError) as error:
         raise RuleError(Problem(path, 1, f"a value cannot be read ({error}): put it in single quotes")) from None
 
+    data = {str(key): value for key, value in data.items()}
     rule, errors = validate({"name": re.sub(r"[^\w.-]+", "-", path.stem)[:80]} | data)
     if rule is None:
         raise RuleError(*sorted(Problem(path, line_of(root, place), message) for place, message in errors))

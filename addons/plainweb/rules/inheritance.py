@@ -35,7 +35,8 @@ def _inherit(chain: Sequence[RuleFile], user: Mapping[str, RuleFile], builtin: M
         raise RuleError(chain[0].problem("extends", f"extends goes in a circle ({circle}): remove one of them"))
     base = _inherit([*chain, parent], user, builtin)
     changes = {key: _merge(key, getattr(base, key), getattr(file.rule, key)) for key in file.lines}
-    return dataclasses.replace(base, **changes | {"name": file.rule.name, "enabled": file.rule.enabled})
+    changes.update(name=file.rule.name, enabled=file.rule.enabled)
+    return dataclasses.replace(base, **changes)
 
 
 def _merge(key: str, inherited: Any, own: Any) -> Any:

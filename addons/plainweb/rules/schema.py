@@ -54,6 +54,12 @@ def _check_path(path: str) -> str:
     return path
 
 
+def _check_generator(name: str) -> str:
+    if not name.strip():
+        raise ValueError("an empty generator would match every page: name the platform")
+    return name
+
+
 def _check_name(name: str) -> str:
     if not re.fullmatch(r"[\w.-]{1,80}", name):
         raise ValueError(f"{name!r} is not a rule name: use up to 80 letters, digits, dots and hyphens")
@@ -82,7 +88,7 @@ def _check_replacement(replacement: dict[str, str]) -> dict[str, str]:
 
 
 def _listed(value: object) -> object:
-    return [] if value is None else [value] if isinstance(value, str | dict) else value
+    return [value] if isinstance(value, str | dict) else value
 
 
 type Many[T] = Annotated[list[T], Check(_listed, before=True)]
@@ -100,7 +106,7 @@ Replacement = TypedDict("Replacement", {"pattern": Required[str], "with": str}, 
 class Match(TypedDict, total=False):
     hosts: Many[Annotated[str, Check(_check_host)]]
     paths: Many[Annotated[str, Check(_check_path)]]
-    generator: Many[str]
+    generator: Many[Annotated[str, Check(_check_generator)]]
     selector: Many[Selector]
 
 

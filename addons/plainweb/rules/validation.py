@@ -62,7 +62,7 @@ def find_mistakes(root: yaml.Node) -> Iterator[tuple[int, str]]:
                     keys.add(key.value)
                 stack.append(value)
         elif not node.value and node.tag.endswith(":null"):
-            yield node.start_mark.line + 1, "a value is missing: put a selector that starts with # in single quotes"
+            yield node.start_mark.line + 1, "a value is missing: give one, in single quotes if it starts with #"
 
 
 def _explain(error: ErrorDetails) -> str:

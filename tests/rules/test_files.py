@@ -1,0 +1,63 @@
+import pytest
+
+from plainweb.rules import RuleStore
+
+MATCH = "match: {hosts: [example.org]}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "advice"),
+    [
+        (MATCH + "remvoe: [.ad]", 2, "did you mean 'remove'"),
+        (MATCH + "hosts: [a.org]", 2, "indent it under match"),
+        ("match:\n  generator: x\n  host: a.org", 3, "did you mean 'hosts'"),
+        (MATCH + "metadata:\n  autor: .by", 3, "did you mean 'author'"),
+        (MATCH + "remove:\n  - .ad\n  - 'p['", 4, "not a CSS selector"),
+        (MATCH + "keep: p:contains(x)", 2, ":lexbor-contains()"),
+        (MATCH + "rename:\n  'p[': h2", 3, "not a CSS selector"),
+        (MATCH + "rename:\n  .title: heading", 3, "'h1', 'h2'"),
+        (MATCH + "replace:\n  - pattern: a\n  - pattern: '('", 4, "not a regex"),
+        (MATCH + "replace: {pattern: a, with: '\\2'}", 2, "does not fit its pattern"),
+        (MATCH + "replace:\n  - with: a", 3, "add the key 'pattern'"),
+        (MATCH + "remove:\n  - .ad\n  - #banner", 4, "single quotes"),
+        (MATCH + "content: #main", 2, "single quotes"),
+        (MATCH + "remove: [.a]\nremove: [.b]", 3, "given twice"),
+        (MATCH + "clean: sometimes", 2, "boolean"),
+        (MATCH + "version: 2", 2, "should be 1"),
+        (MATCH + "name: ../up", 2, "not a rule name"),
+        (MATCH + "extends: wikipeda", 2, "did you mean 'wikipedia'"),
+        (MATCH + "content: !!python/object/apply:os.getcwd []", 2, "not YAML"),
+        (MATCH + "5: five", 2, "unknown key '5'"),
+        ("match:\n  hosts: [*.example.org]", 2, "single quotes"),
+        ("match:\n  hosts: ['https://example.org/']", 2, "no scheme"),
+        ("match:\n  paths: [docs]", 2, "start it with /"),
+        ("match:\n  generator: ''", 2, "name the platform"),
+        ("content: [main]", 1, "matches no page"),
+        ("name: 2024-13-45", 1, "single quotes"),
+        ("", 1, "a rule is a mapping"),
+        ("\0", 1, "UTF-8"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_line_and_a_cure(load, text, line, advice):
+    store = load(site=text)
+    [problem] = store.problems
+    assert f"site.yaml:{line}: " in str(problem)
+    assert advice in problem.message
+    assert not store.current.user
+
+
+def test_a_report_stays_on_one_line(load):
+    [problem] = load(site=MATCH + 'rename: {"a\\n": "\\e[2J"}').problems
+    assert str(problem).isprintable()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_are_read_as_people_save_them(tmp_path, encoding):
+    text = "match:\r\n  hosts: [Docs.Example.ORG., bücher.example]\r\ncontent: .café\r\n"
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/My Site.YML").write_bytes(text.encode(encoding))
+    (tmp_path / ".#lock.yaml").write_text("not a rule")
+    store = RuleStore([tmp_path])
+    [rule] = store.current.user
+    assert (rule.name, rule.content, store.problems) == ("My-Site", [".café"], [])
+    assert store.current.user_hosts == ("docs.example.org", "xn--bcher-kva.example")
