@@ -5,13 +5,16 @@ Each UTF-8 byte becomes one letter that names its class, and each pattern of cla
 """
 
 from collections.abc import Iterable
+from math import sumprod
 
 _CLASSES: dict[str, Iterable[int]] = {
-    "a": b"bcdfghjklmnpqrstvwxyzaeiou",
+    "a": range(ord("a"), ord("z") + 1),
     "A": range(ord("A"), ord("Z") + 1),
     "0": b"0123456789",
     " ": b" \t",
     "\n": b"\r\n",
+    "/": b"/-_",  # joins the words of a URL or a name
+    "%": b"%",  # starts an escape in a URL
     "c": range(0x80, 0xC0),  # continues a character
     "L": range(0xC2, 0xCE),  # accented Latin
     "G": range(0xCE, 0xE0),  # Greek, Cyrillic, Hebrew, Arabic
@@ -25,14 +28,22 @@ _CLASSES: dict[str, Iterable[int]] = {
 _CLASS_OF = {byte: ord(name) for name, members in _CLASSES.items() for byte in members}
 _TABLE = bytes(_CLASS_OF.get(byte, ord(".")) for byte in range(256))
 
-PRICES = {b"a": 0.22, b"A": 0.4, b"0": 0.6, b".": 0.6, b"H": 0.8}
+# Scripts that the corpus has too little of to fit. Fitted, an accent would also pay for the German around it.
+SET_BY_HAND = {b"L": 1.5, b"G": 0.16, b"I": 0.33, b"K": 0.7, b"J": 0.85, b"E": 1.5}
+PRICES = {
+    b"a": 0.08, b"A": 0.38, b"0": 0.87, b".": 0.85, b"/": 0.85, b"%": 1.25, b" ": 0.83, b"\n": 0.39,
+    b"S": 1.57, b"H": 0.68,
+    # Bytes that merge into one token, and changes of class that split one.
+    b" a": -0.35, b"..": -1.28, b"//": -1.01, b"00": -0.75, b"  ": -1.53,
+    b".a": 0.45, b"/a": 0.48, b"aA": 1.65, b"a0": 0.78, b"a" * 12: 1.35,
+} | SET_BY_HAND  # fmt: skip
 
 _SAMPLES = 128
 _SAMPLE_BYTES = 128
 
 
-def classify(data: bytes) -> bytes:
-    return data.translate(_TABLE)
+def count_patterns(data: bytes) -> list[int]:
+    return list(map(data.translate(_TABLE).count, PRICES))
 
 
 def estimate(text: str) -> int:
@@ -49,5 +60,4 @@ def estimate_html(raw: str | bytes) -> int:
 
 
 def _price(data: bytes) -> float:
-    classes = classify(data)
-    return max(0.0, sum(price * classes.count(pattern) for pattern, price in PRICES.items()))
+    return max(0.0, sumprod(PRICES.values(), count_patterns(data)))
