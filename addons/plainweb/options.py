@@ -44,10 +44,12 @@ def check_selector(selector: str) -> str:
 
 
 def _parse_selectors(value: object) -> str:
-    selectors = value if isinstance(value, list | tuple) else [value]
-    if not all(isinstance(selector, str) for selector in selectors):
-        raise ValueError(value)
-    return check_selector(", ".join(selectors))
+    match value:
+        case str():
+            return check_selector(value)
+        case [_, *_]:
+            return ", ".join(map(_parse_selectors, value))
+    raise ValueError(value)
 
 
 def _parse_choice(choices: tuple[str, ...], value: object) -> str:

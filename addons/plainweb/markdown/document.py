@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -76,7 +76,7 @@ class Document:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Document:
-        return cls(**data | {"notices": tuple(Notice(*notice) for notice in data["notices"])})
+        return replace(cls(**data), notices=tuple(Notice(*notice) for notice in data["notices"]))
 
     @cached_property
     def _counted(self) -> tuple[int, bool]:
