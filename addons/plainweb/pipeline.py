@@ -4,6 +4,8 @@ import logging
 from typing import Any
 
 from plainweb.errors import PlainwebError
+from plainweb.extract.bylines import read_byline
+from plainweb.extract.fallback import read_fallback
 from plainweb.extract.metadata import read_metadata
 from plainweb.extract.page import Page
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH, decode, parse
@@ -72,9 +74,11 @@ def mark(page: Page, options: Options, rules: RuleSet | None = None) -> Rule | N
     rule = (builtin_rules() if rules is None else rules).match(page)
     apply_rule(page, rule, options)
     read_blocks(page)
+    read_fallback(page)
     read_metadata(page)
     if not options.full and page.marks.clean:
         select_content(page)
+    read_byline(page)
     return rule
 
 

@@ -68,8 +68,11 @@ def _without_size(style: Style) -> str | None:
     # A box of no height whose padding gives it a shape is how pages hold an aspect ratio.
     if any(style.get(name) not in ("", "0", "0px") for name in ("padding-top", "padding-bottom", "min-height")):
         return None
-    sizes = [_pixels(style.get(name)) for name in ("height", "max-height", "width", "max-width")]
-    return "zero size" if 0 in sizes else SCREEN_READER if 1 in sizes else None
+    height, max_height, width, max_width = map(_pixels, map(style.get, ("height", "max-height", "width", "max-width")))
+    # A flex item grows from its width.
+    if 0 in (height, max_height, max_width) or (width == 0 and not style.get("flex") and not style.get("flex-grow")):
+        return "zero size"
+    return SCREEN_READER if 1 in (height, max_height) else None
 
 
 def _off_screen(style: Style) -> str | None:

@@ -34,7 +34,8 @@ class Disclosures:
             return False
         if reason in ("opacity: 0", "visibility: hidden") and self._is_animated(node, names):
             return True
-        if attributes.get("role") == "tabpanel" or "x-show" in attributes:
+        slides_open = "height" in self._page.styles.of(node).get("transition")
+        if slides_open or attributes.get("role") == "tabpanel" or "x-show" in attributes:
             return not _OVERLAY_NAME.search(names)
         if not _OVERLAY_NAME.search(names) and (self._has_control(node) or _looks_like_panel(node, names)):
             return True
@@ -59,13 +60,14 @@ class Disclosures:
         return before is not None and before.css_first('[aria-expanded="false"]:not([aria-controls])') is not None
 
     def _is_whole_page(self, node: LexborNode) -> bool:
-        if node.css_first("h1, main, article") is None or self._page.tree.css_first("script") is None:
+        tree = self._page.tree
+        if node.css_first("h1, h2, h3, main, article") is None or tree.css_first("script") is None:
             return False
-        return _prose_length(node) > _WHOLE_PAGE * self._prose_length
+        return _text_length(node) > _WHOLE_PAGE * self._text_length and len(node.css("h1")) == len(tree.css("h1"))
 
     @cached_property
-    def _prose_length(self) -> int:
-        return _prose_length(self._page.tree.body)
+    def _text_length(self) -> int:
+        return _text_length(self._page.tree.body)
 
     @cached_property
     def _controlled(self) -> set[str]:
@@ -94,5 +96,5 @@ def _looks_like_panel(node: LexborNode, names: str) -> bool:
     return node.tag != "p" and bool(_PANEL_NAME.search(_names(parent))) and parent.tag != "body"
 
 
-def _prose_length(node: LexborNode | None) -> int:
-    return sum(len(block.text()) for block in node.css("p, h1, h2, h3, td")) if node is not None else 0
+def _text_length(node: LexborNode | None) -> int:
+    return sum(len(block.text(strip=True)) for block in node.css("p, h1, h2, h3")) if node is not None else 0

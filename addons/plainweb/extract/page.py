@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 if TYPE_CHECKING:
     from plainweb.extract.blocks import Block, Box, Leaf
+    from plainweb.extract.linked_data import LinkedData
     from plainweb.extract.recognition import Reader
     from plainweb.extract.styles import Styles
 
@@ -51,6 +52,7 @@ class Page:
     base: str | None
     max_depth: int
     styles: Styles
+    linked_data: LinkedData
     marks: Marks = field(default_factory=Marks)
     blocks: list[Block] = field(default_factory=list)
     # The blocks that selection keeps or drops, and the elements around them, both in page order.

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from plainweb.errors import LimitError
 from plainweb.extract.assemble import assemble
+from plainweb.extract.linked_data import LinkedData
 from plainweb.extract.page import Page
 from plainweb.extract.styles import Styles
 
@@ -57,7 +58,7 @@ def parse(
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + max_depth * _FRAMES_PER_LEVEL))
     tree = LexborHTMLParser(html)
     assemble(tree)
-    return Page(tree, url, _base(tree, url), max_depth, Styles(tree))
+    return Page(tree, url, _base(tree, url), max_depth, Styles(tree), LinkedData(tree))
 
 
 def too_deep(max_depth: int) -> LimitError:

@@ -10,7 +10,7 @@ _SPECIAL = "\\*_`[]<&~$!"
 _STAND_INS = "\x01\x02\x03\x04\x05\x06\x07\x0e\x0f\x10\x11"
 _TO_STAND_INS = str.maketrans(_SPECIAL, _STAND_INS)
 _TO_SPECIAL = dict(zip(_STAND_INS, _SPECIAL, strict=True))
-_BACKSLASH, _STAR, _UNDERSCORE, _BACKTICK, _OPEN, _CLOSE, _LESS, _AMPERSAND, _TILDE, _DOLLAR, _BANG = _STAND_INS
+_BACKSLASH, _STAR, _UNDERSCORE, _BACKTICK, _OPEN, _CLOSE, _LESS, _AMPERSAND, _TILDE, _DOLLAR, _BANG = list(_STAND_INS)
 
 _HAS_SPECIAL = re.compile(f"[{re.escape(_SPECIAL)}]")
 _STAND_IN = re.compile(f"[{_STAND_INS}]")
