@@ -63,11 +63,29 @@ def _parse_switch(value: object) -> bool:
     return _parse_choice(("1", "true", "0", "false"), value) in ("1", "true")
 
 
+def _parse_count(least: int, value: object) -> int:
+    digits = str(value).strip()
+    if not (digits.isascii() and digits.isdecimal() and len(digits) < 10 and int(digits) >= least):
+        raise ValueError(value)
+    return int(digits)
+
+
+def _parse_text(value: object) -> str:
+    if not (isinstance(value, str) and 0 < len(text := value.strip()) <= 1000):
+        raise ValueError(value)
+    return text
+
+
+def _at_least(least: int) -> Values:
+    return Values(f"whole numbers from {least}", partial(_parse_count, least), int)
+
+
 def _one_of(*choices: str) -> Values:
     return Values(", ".join(choices), partial(_parse_choice, choices), choices=choices)
 
 
 SWITCH = Values("1, 0", _parse_switch, bool)
+TEXT = Values("text of 1 to 1,000 characters", _parse_text)
 SELECTORS = Values("CSS selectors, such as 'main, .note'", _parse_selectors)
 
 
@@ -84,6 +102,13 @@ class Options:
     images: str = _option("inline", _one_of("inline", "alt", "none"), "Write images inline, as alt text or not at all")
     select: str | None = _option(None, SELECTORS, "Keep only these elements")
     remove: str | None = _option(None, SELECTORS, "Drop these elements")
+    code: str = _option("exact", _one_of("exact", "compact"), "Keep code as it is, or drop comments and blank lines")
+    hints: bool = _option(False, SWITCH, "Label numeric tables, charts and step lists with HTML comments")
+    render: str = _option("auto", _one_of("auto", "1", "0"), "Run the page's JavaScript first; auto for an empty shell")
+    max_tokens: int | None = _option(None, _at_least(100), "Cut into pages of at most this many tokens", view=True)
+    page: int = _option(1, _at_least(1), "Which of those pages", view=True)
+    section: str | None = _option(None, TEXT, "One section with its subsections, by id or heading text", view=True)
+    q: str | None = _option(None, TEXT, "Only the sections that best match this query", view=True)
 
     # The keywords that the caller gave. They beat a rule's defaults, even where they equal our own.
     given: frozenset[str] = frozenset()

@@ -11,7 +11,12 @@ from plainweb.errors import OptionError, PlainwebError
 COMMANDS = {
     "serve": "Run the gateway",
     "convert": "Convert URLs, saved pages or standard input to Markdown",
-    "rules": "Check rule files",
+    "run": "Run a command with its traffic through a private gateway",
+    "env": "Print the variables that route a shell through the gateway",
+    "doctor": "Check the set-up and say how to mend it",
+    "browse": "Open the reader in a browser profile of its own",
+    "rules": "List, check, test, draft and explain rules",
+    "mcp": "Serve the reading tools over MCP (stdio)",
 }
 
 
