@@ -80,6 +80,7 @@ class Settings(BaseModel):
     certs: Path = _setting("DIR", "Folder of the gateway's CA", default_factory=lambda: home() / "certs")
     config: FilePath | None = _setting("FILE", "YAML file of settings; else PLAINWEB_HOME/config.yaml", default=None)
     upstream_ca: FilePath | None = _setting("FILE", "PEM file of private CAs to trust for origins", default=None)
+    parent_proxy: str | None = _setting("URL", "Proxy to reach origins through; else HTTPS_PROXY", default=None)
     vocabulary: Path = _setting("DIR", "Folder of the token vocabulary", default_factory=lambda: home() / "vocabulary")
     download_vocabulary: bool = _setting("", "Fetch the token vocabulary once if it is missing", default=True)
     workers: int = _setting("N", "Conversions at a time", ge=1, default_factory=lambda: min(os.cpu_count() or 1, 4))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -20,11 +21,21 @@ logger = logging.getLogger(__name__)
 VOCABULARY_TIMEOUT = 300
 
 
+@dataclass
+class Totals:
+    """What has been served so far."""
+
+    pages: int = 0
+    tokens: int = 0
+    original_tokens: int = 0
+
+
 class Converter:
     """Use `async with converter` for a batch, and `async with converter.serving()` in a server."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.totals = Totals()
         self._store = RuleStore(settings.rule_folders)
         self.rules = self._store.current
         self._workers = Workers(settings.workers, settings.convert_timeout)
@@ -56,7 +67,11 @@ class Converter:
         """Convert in a worker. `options` are keywords of `plainweb.convert`. Raises PlainwebError."""
         await self._ready.wait()
         limits = self.settings.max_bytes, self.settings.max_depth
-        return await self._workers.run(convert_source, source, options, *limits)
+        converted = await self._workers.run(convert_source, source, options, *limits)
+        self.totals.pages += 1
+        self.totals.tokens += converted.tokens
+        self.totals.original_tokens += converted.original_tokens
+        return converted
 
     async def _refresh_workers(self) -> None:
         async with self._refreshing:
