@@ -16,12 +16,18 @@ if TYPE_CHECKING:
 _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 
 
+def read_code(walker: Walker, node: LexborNode) -> Code | None:
+    """The element's exact visible text and its language. Nothing is emitted."""
+    if not (text := walker.visible(_text(walker, node)).rstrip("\n")).strip():
+        return None
+    language = _LANGUAGE.search(" ".join(holder.attributes.get("class") or "" for holder in node.css("pre, code")))
+    return Code(text, language[1] if language else "")
+
+
 def read_pre(walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
-    if (text := walker.visible(_text(walker, node)).rstrip("\n")).strip():
-        names = " ".join(holder.attributes.get("class") or "" for holder in node.css("pre, code"))
-        language = _LANGUAGE.search(names)
+    if code := read_code(walker, node):
         walker.open(node, "pre", attributes)
-        walker.emit(Code(text, language[1] if language else ""))
+        walker.emit(code)
         walker.close()
     return True
 
