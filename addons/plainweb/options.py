@@ -129,6 +129,8 @@ OPTIONS = tuple(
 )
 # The names that follow `ai-` and `X-AI-`. `full` is not one: a request spells it `ai=full`.
 OPTION_NAMES = tuple(spec.name for spec in OPTIONS if spec.name != "full")
+# The values of `ai=` that are ours. Any other is the site's own.
+MODES = ("1", "full", "outline", "json", "view", "0")
 _BY_KEYWORD = {spec.keyword: spec for spec in OPTIONS}
 
 

@@ -39,7 +39,8 @@ def test_no_value_breaks_out_of_front_matter():
     [
         ("https://a.org/p#top", None, "Little was kept. See https://a.org/p?ai=full"),
         ("https://a.org/p", "http://gateway/p?x=%20&ai=1", "Little was kept. See http://gateway/p?x=%20&ai=full"),
-        (None, None, "Little was kept."),
+        ("https://a.org/p?ai=own&ai-page=2&ai-version=1", None, "Little was kept. See https://a.org/p?ai=own&ai=full"),
+        (None, None, "Little was kept. Try the option full."),
     ],
 )
 def test_a_notice_links_to_more(url, address, expected):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 from plainweb.extract.page import Notice
 from plainweb.markdown import tokens
 from plainweb.markdown.front_matter import write_front_matter
+from plainweb.options import MODES
 
 __all__ = ["Document", "Notice"]
 
@@ -25,6 +28,11 @@ class Document:
     status: int = 200
     # What follow-up links are built on, where that is not `url`.
     address: str | None = None
+    # Set by views: "2 of 5", the next page's URL, the version that was cut, and front matter left out to save room.
+    page: str | None = None
+    next: str | None = None
+    excerpt_of: str | None = None
+    omitted: tuple[str, ...] = ()
 
     @property
     def title(self) -> str | None:
@@ -32,17 +40,18 @@ class Document:
 
     @property
     def front_matter(self) -> str:
-        return write_front_matter(
-            {
-                "title": self.title,
-                "url": self.url,
-                "author": self.metadata.get("author"),
-                "published": self.metadata.get("published"),
-                "description": self.metadata.get("description"),
-                "status": self.status if self.status != 200 else None,
-                "notice": " ".join(map(self._spell_out, self.notices)),
-            }
-        )
+        values = {
+            "title": self.title,
+            "url": self.url,
+            "author": self.metadata.get("author"),
+            "published": self.metadata.get("published"),
+            "description": self.metadata.get("description"),
+            "status": self.status if self.status != 200 else None,
+            "page": self.page,
+            "next": self.next,
+            "notice": " ".join(map(self._spell_out, self.notices)),
+        }
+        return write_front_matter({key: value for key, value in values.items() if key not in self.omitted})
 
     @property
     def markdown(self) -> str:
@@ -59,16 +68,30 @@ class Document:
     def tokens_estimated(self) -> bool:
         return self._counted[1]
 
-    def link(self, parameters: str) -> str | None:
+    @property
+    def version(self) -> str:
+        """A short hash of the whole body. It also tells exact counts from estimates, which cut elsewhere."""
+        return self.excerpt_of or f"{zlib.crc32(self.body.encode(errors='replace'), tokens.is_exact()):08x}"
+
+    def excerpt(self, body: str) -> Document:
+        """A view of this document, which keeps its version."""
+        return replace(self, body=body, excerpt_of=self.version)
+
+    def link(self, parameters: str, *, without: Iterable[str] = ()) -> str | None:
         """This page's address with query `parameters`, such as `ai=full`, in place of any of the same names."""
         address = self.address or self.url
         if not address:
             return None
         path, _, query = address.partition("#")[0].partition("?")
         added = parameters.split("&")
-        names = {pair.partition("=")[0] for pair in added}
-        kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in names]
-        return f"{path}?{'&'.join(kept + added)}"
+        # A place among these pages means nothing in another view.
+        names = {"ai-page", "ai-version", *without, *(pair.partition("=")[0] for pair in added)}
+
+        def stays(pair: str) -> bool:
+            name, _, value = pair.partition("=")
+            return name not in names or (name == "ai" and value not in MODES)
+
+        return f"{path}?{'&'.join([*filter(stays, filter(None, query.split('&'))), *added])}"
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for `json.dumps`, which `from_dict` reads back."""
@@ -76,7 +99,8 @@ class Document:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Document:
-        return replace(cls(**data), notices=tuple(Notice(*notice) for notice in data["notices"]))
+        notices = tuple(Notice(*notice) for notice in data["notices"])
+        return replace(cls(**data), notices=notices, omitted=tuple(data["omitted"]))
 
     @cached_property
     def _counted(self) -> tuple[int, bool]:
@@ -85,5 +109,8 @@ class Document:
         return tokens.count(self.markdown), estimated
 
     def _spell_out(self, notice: Notice) -> str:
-        link = notice.more and self.link(notice.more)
-        return f"{notice.text} See {link}" if link else notice.text
+        if not notice.more:
+            return notice.text
+        if link := self.link(notice.more):
+            return f"{notice.text} See {link}"
+        return f"{notice.text} Try the option {notice.more.removeprefix('ai=').removeprefix('ai-')}."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from plainweb.markdown.estimator import estimate, estimate_html
 if TYPE_CHECKING:
     from tiktoken import Encoding
 
-__all__ = ["count", "estimate", "estimate_html", "is_exact", "load_vocabulary"]
+__all__ = ["at_most", "count", "estimate", "estimate_html", "is_exact", "load_vocabulary"]
 
 # The name in tiktoken's cache, and the name that the file is published under.
 _CACHE_NAME = "fb374d419588a4632f3f557e76b4b70aebbca790"
@@ -19,6 +20,8 @@ _PUBLISHED_NAME = "o200k_base.tiktoken"
 _SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 # tiktoken panics on a long enough run of spaces.
 _SLICE = 50_000
+_MARGIN = 1.3
+_MARGIN_PER_BYTE = 0.2
 
 _encoding: Encoding | None = None
 
@@ -39,6 +42,15 @@ def count(text: str) -> int:
         total += len(_encoding.encode_ordinary(text[start:end]))
         start = end
     return total
+
+
+def at_most(text: str) -> int:
+    """The count to hold against a budget: exact, or else the estimate with a margin."""
+    if is_exact():
+        return count(text)
+    # The estimator is least sure outside ASCII, where a rare character takes several tokens.
+    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    return math.ceil(estimate(text) * _MARGIN + extra_bytes * _MARGIN_PER_BYTE)
 
 
 def load_vocabulary(folder: str | os.PathLike[str], *, download: bool) -> bool:
