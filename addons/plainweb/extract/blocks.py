@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.inlines import Style
+
+if TYPE_CHECKING:
+    from plainweb.extract.tables.cells import Row
 
 type Attributes = dict[str, str | None]
 type Block = Leaf | Container
@@ -74,6 +78,8 @@ class Table(Leaf):
 
     header: list[list[Block]]
     rows: list[list[list[Block]]]
+    # The source of a header that came without rows. Widgets that scroll put those in a second table.
+    waiting: list[Row] = field(default_factory=list, init=False)
 
 
 @dataclass(slots=True, eq=False)

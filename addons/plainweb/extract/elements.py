@@ -11,6 +11,9 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.blocks import Attributes, Block, Divider, Item, List, Quote
 from plainweb.extract.images import read_image, read_svg
 from plainweb.extract.inlines import CODE, EMPHASIS, STRIKE, STRONG, SUB, SUP, Image, Link
+from plainweb.extract.tables.markup import read_table
+from plainweb.extract.tables.pseudo import find_pseudo_table
+from plainweb.extract.tables.shapes import MIN_ITEMS
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -26,8 +29,8 @@ _MARKS = {
     "sup": SUP,
 }
 _BOXES = (
-    "address article aside caption center dd details dialog div dl dt fieldset figcaption figure footer form header "
-    "hgroup legend main nav p pre search section summary table tbody td tfoot th thead tr"
+    "address aside caption center dd details dialog dl dt fieldset figcaption footer form header hgroup legend nav p "
+    "pre search summary tbody td tfoot th thead tr"
 )
 _IGNORED = (
     "area audio canvas datalist embed iframe map meter noembed noframes noscript object optgroup option progress rp "
@@ -43,12 +46,24 @@ def read_box(walker: Walker, node: LexborNode, tag: str, attributes: Attributes)
     walker.close()
 
 
+def _read_division(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    """A box that means nothing by itself, and so may be a table."""
+    walker.open(node, tag, attributes)
+    index, first_block, first_leaf = walker.box, len(walker.blocks), len(walker.leaves)
+    walker.children(node)
+    # A grid of spans reads as one paragraph.
+    least = 1 if len(walker.runs) >= MIN_ITEMS else 2
+    walker.close()
+    if len(walker.leaves) - first_leaf >= least:
+        find_pseudo_table(walker, index, walker.blocks, first_block)
+
+
 def read_other(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     """A span, or an element that HTML does not define: that one is a block unless it stands in a line of text."""
     if "-" in tag and not walker.runs and not walker.heading and walker.boxes[walker.box].tag != "p":
         first = next(node.iter(), None)
         if first is not None and (first.tag not in _MARKS and first.tag not in ("a", "span")):
-            read_box(walker, node, tag, attributes)
+            _read_division(walker, node, tag, attributes)
             return
     if names := attributes.get("class"):
         walker.names.append(names)
@@ -104,9 +119,14 @@ def _read_heading(walker: Walker, node: LexborNode, tag: str, attributes: Attrib
 
 
 def _read_list(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    index = len(walker.boxes)
+    blocks = walker.collect(node, tag, attributes)
+    if len(blocks) > 1 and tag == "ul" and find_pseudo_table(walker, index, blocks, 0):
+        walker.blocks += blocks
+        return
     items: list[Block] = []
     stray: Item | None = None
-    for block in walker.collect(node, tag, attributes):
+    for block in blocks:
         if isinstance(block, Item):
             items.append(block)
             stray = None
@@ -162,11 +182,13 @@ def _enclosed(opening: str, closing: str) -> ElementReader:
 
 READERS: dict[str, ElementReader] = {
     **dict.fromkeys(_BOXES.split(), read_box),
+    **dict.fromkeys(("div", "section", "article", "main", "figure"), _read_division),
     **dict.fromkeys(_IGNORED.split(), lambda *_: None),
     **dict.fromkeys(_MARKS, _read_mark),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), _read_heading),
     **dict.fromkeys(("ul", "ol", "menu", "dir"), _read_list),
     "li": _read_item,
+    "table": read_table,
     "a": _read_link,
     "img": read_image,
     "svg": read_svg,

@@ -2,4 +2,4 @@
 
 from plainweb.extract import code, math, structure, tables
 
-RECOGNISERS = (*math.RECOGNISERS, *code.RECOGNISERS, *tables.RECOGNISERS, *structure.RECOGNISERS)
+RECOGNISERS = (*tables.BEFORE_CODE, *math.RECOGNISERS, *code.RECOGNISERS, *tables.RECOGNISERS, *structure.RECOGNISERS)

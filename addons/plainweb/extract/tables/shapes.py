@@ -1,0 +1,196 @@
+"""The rows and cells that plain elements form: a row an element, a grid, wrapped lines, or fixed positions."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from plainweb.extract.tables.arrangement import Evidence, grid_columns, position, row_evidence, spans, width_share
+from plainweb.extract.tables.cells import Cell, Row
+
+if TYPE_CHECKING:
+    from plainweb.extract.walk import Walker
+
+_ROW_TAGS = frozenset(("div", "li", "ul", "ol", "p", "span", "section", "header", "footer"))
+_UNSEEN = frozenset(("-comment", "script", "style", "template", "link", "meta", "hr", "br", "input"))
+_MAX_WIDTH = 40
+_MAX_WRAPPERS = 2
+MIN_ITEMS = 6
+# Cells whose tops differ by less than this part of the distance between rows are on one line.
+_JITTER = 0.3
+
+
+class Shape(NamedTuple):
+    rows: list[Row]
+    evidence: Evidence
+    # The children of the container that the rows take up.
+    first: LexborNode
+    last: LexborNode
+    # Whether only the wrapping of a sequence makes the rows, as it does in any gallery.
+    wraps: bool = False
+
+
+def children_of(walker: Walker, node: LexborNode) -> list[LexborNode]:
+    """The visible child elements, or none if there is text between them."""
+    found = []
+    for child in node.iter(include_text=True, skip_empty=True):
+        if (tag := child.tag) not in _UNSEEN and child.mem_id not in walker.skipped:
+            if tag == "-text":
+                return []
+            found.append(child)
+    return found
+
+
+def row_of(walker: Walker, node: LexborNode) -> Row:
+    """The element as a row, seen through any wrappers. One that is not divided is a single cell."""
+    holder = node
+    for _ in range(_MAX_WRAPPERS + 1):
+        tag = holder.tag or ""
+        children = children_of(walker, holder) if tag in _ROW_TAGS or "-" in tag else []
+        if len(children) > 1:
+            return Row([Cell(child) for child in children], holder)
+        if not children:
+            break
+        holder = children[0]
+    return Row([Cell(node)], node)
+
+
+def element_rows(walker: Walker, children: list[LexborNode]) -> Shape | None:
+    """The run of children, about the middle one, that are divided alike."""
+    middle = len(children) // 2
+    sample = [row_of(walker, child) for child in children[max(middle - 1, 0) : middle + 2]]
+    width, count = Counter(len(row.cells) for row in sample).most_common(1)[0]
+    if count < 2 or not 2 <= width <= _MAX_WIDTH:
+        return None
+    rows = [row_of(walker, child) for child in children]
+    full = [number for number, row in enumerate(rows) if len(row.cells) == width]
+    first, last = full[0], full[-1]
+    if len(full) < 0.6 * (last - first + 1) or any(
+        child.tag != children[last].tag for child in children[first + 1 : last]
+    ):
+        return None
+    model = rows[full[len(full) // 2]]
+    assert model.node is not None and model.cells[0].node is not None
+    evidence = row_evidence(walker.page.styles, model.node, model.cells[0].node)
+    # The last row of a table often has a merged cell.
+    if last == len(rows) - 2 and 1 < len(rows[-1].cells) < width and _merge(walker, rows[-1], model):
+        last += 1
+    if not all(len(row.cells) == width or _merge(walker, row, model) for row in rows[first : last + 1]):
+        return None
+    for row in rows[first : last + 1]:
+        row.cells = _with_gaps(walker, row, width)
+    return Shape(rows[first : last + 1], evidence, children[first], children[last])
+
+
+def wrapped_rows(walker: Walker, node: LexborNode, children: list[LexborNode]) -> Shape | None:
+    """Children that are all cells, which CSS puts in rows."""
+    if len(children) < MIN_ITEMS:
+        return None
+    styles = walker.page.styles
+    if (columns := grid_columns(styles, node)) > 1:
+        rows = _grid_rows(walker, node, children, columns)
+    elif 0 < width_share(styles, children[-1]) < 1:
+        rows = _flowed_rows(walker, children)
+    elif position(styles, children[-1]):
+        rows = _positioned_rows(walker, children)
+    else:
+        return None
+    return Shape(rows, Evidence.SIDE_BY_SIDE, children[0], children[-1], wraps=True) if rows else None
+
+
+def _merge(walker: Walker, row: Row, model: Row) -> bool:
+    """Give a short row's cells the columns of `model` that they span. False where nothing says which those are."""
+    if len(row.cells) == 1:
+        row.cells[0].columns = len(model.cells)
+        return True
+    if len(_with_gaps(walker, row, len(model.cells))) == len(model.cells):
+        return True
+    edges = [0]
+    for cell in model.cells:
+        edges.append(edges[-1] + _units(walker, cell, len(model.cells)))
+    edge = 0
+    for cell in row.cells:
+        start, edge = edge, edge + _units(walker, cell, edges[-1])
+        if edge not in edges:
+            return False
+        cell.columns = edges.index(edge) - edges.index(start)
+    return edge == edges[-1]
+
+
+def _with_gaps(walker: Walker, row: Row, width: int) -> list[Cell]:
+    """A short row's cells, with the hidden ones if those make up the difference."""
+    if row.node is None or sum(cell.columns for cell in row.cells) >= width:
+        return row.cells
+    cells = [Cell(child) for child in row.node.iter() if child.tag not in _UNSEEN]
+    return cells if len(cells) == width else row.cells
+
+
+def _units(walker: Walker, cell: Cell, columns: int) -> int:
+    return spans(walker.page.styles, cell.node, columns)[0] if cell.node is not None else 1
+
+
+def _grid_rows(walker: Walker, node: LexborNode, children: list[LexborNode], columns: int) -> list[Row]:
+    if columns > _MAX_WIDTH:
+        return []
+    if (
+        len(children) % columns
+        and len(every := [child for child in node.iter() if child.tag not in _UNSEEN]) % columns == 0
+    ):
+        children = every
+    rows = [Row([])]
+    # For each column, the first row in which it is free.
+    free, column = [0] * columns, 0
+    for child in children:
+        across, down = spans(walker.page.styles, child, columns)
+        across = min(across, columns)
+        while column + across > columns or max(free[column : column + across]) >= len(rows):
+            column += 1
+            if column + across > columns:
+                rows.append(Row([]))
+                column = 0
+        rows[-1].cells.append(Cell(child, across, down := min(down, _MAX_WIDTH), earliest=column))
+        free[column : column + across] = [len(rows) - 1 + down] * across
+        column += across
+    return rows if min(free) >= len(rows) else []
+
+
+def _flowed_rows(walker: Walker, children: list[LexborNode]) -> list[Row]:
+    rows, used = [Row([])], 0.0
+    for child in children:
+        if not (share := width_share(walker.page.styles, child)):
+            return []
+        if used + share > 1.02:
+            rows.append(Row([]))
+            used = 0
+        rows[-1].cells.append(Cell(child))
+        used += share
+    width = max(len(row.cells) for row in rows)
+    for row in rows:
+        if len(row.cells) == 1:
+            row.cells[0].columns = width
+    return rows if all(len(row.cells) in (1, width) for row in rows) else []
+
+
+def _positioned_rows(walker: Walker, children: list[LexborNode]) -> list[Row]:
+    places = [place for child in children if (place := position(walker.page.styles, child))]
+    if len(places) < len(children):
+        return []
+    tops, lefts = (_ranks(offsets) for offsets in zip(*places, strict=True))
+    slots = {(tops[top], lefts[left]): child for (top, left), child in zip(places, children, strict=True)}
+    height, width = max(tops.values()) + 1, max(lefts.values()) + 1
+    if len(slots) < max(len(children), 0.7 * height * width):
+        return []
+    return [Row([Cell(slots.get((top, left))) for left in range(width)]) for top in range(height)]
+
+
+def _ranks(offsets: tuple[float, ...]) -> dict[float, int]:
+    """Number the distinct offsets, with near ones as one."""
+    ordered = sorted(set(offsets))
+    step = max((after - before for before, after in pairwise(ordered)), default=0)
+    ranks = {ordered[0]: 0}
+    for before, after in pairwise(ordered):
+        ranks[after] = ranks[before] + (after - before > min(_JITTER * step, 12))
+    return ranks
