@@ -1,28 +1,23 @@
 """Measure the token estimator against tiktoken, or fit its prices.
 
-    python bench/token_estimate.py CORPUS [--fit]
+    python -m bench.token_estimate CORPUS [--fit]
 
 CORPUS is a folder of `*.jsonl.xz` files whose lines have `url` and `html`. Sites are split in two by a hash of
 the host: prices are fitted on one half, and errors are measured on the other.
 """
 
 import argparse
-import gzip
-import json
-import lzma
 import re
-import tempfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import numpy as np
 
 import plainweb
+from bench.corpus import fold_of, read_pages, site_of
+from bench.vocabulary import load_vocabulary
 from plainweb.markdown import estimator, tokens
 
 _HAN = re.compile("[\u4e00-\u9fff]")
@@ -38,14 +33,6 @@ class Sample(NamedTuple):
     held_out: bool
 
 
-def load_vocabulary() -> None:
-    packed = Path(str(distribution("bpe-openai").locate_file("bpe_openai/data/o200k_base.tiktoken.gz")))
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "o200k_base.tiktoken").write_bytes(gzip.decompress(packed.read_bytes()))
-        if not tokens.load_vocabulary(folder, download=False):
-            raise SystemExit("bpe-openai does not hold the expected vocabulary")
-
-
 def language(text: str) -> str:
     if len(_HAN.findall(text)) > max(len(text) / 20, len(_KANA.findall(text)) * 5):
         return "Chinese"
@@ -53,14 +40,11 @@ def language(text: str) -> str:
 
 
 def read_samples(corpus: Path) -> Iterator[Sample]:
-    for path in sorted(corpus.glob("*.jsonl.xz")):
-        with lzma.open(path) as lines:
-            for page in map(json.loads, lines):
-                held_out = zlib.crc32(urlsplit(page["url"] or "").netloc.encode()) % 2 == 0
-                markdown = plainweb.convert(page["html"], page["url"]).markdown
-                for kind, text in (f"Markdown, {language(markdown)}", markdown), ("HTML", page["html"]):
-                    if text:
-                        yield Sample(kind, text, tokens.count(text), held_out)
+    for page in read_pages(corpus):
+        markdown = plainweb.convert(page["html"], page["url"]).markdown
+        for kind, text in (f"Markdown, {language(markdown)}", markdown), ("HTML", page["html"]):
+            if text:
+                yield Sample(kind, text, tokens.count(text), held_out=fold_of(site_of(page), 2) == 0)
 
 
 def fit(samples: list[Sample]) -> None:

@@ -2,25 +2,31 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.page import SCREEN_READER
 from plainweb.extract.styles import Style, Styles
-from plainweb.extract.stylesheet import ALL_SCREENS, parse_declarations, to_number
+from plainweb.extract.stylesheet import ALL_SCREENS, to_number
 
 type Colour = tuple[float, float, float, float]
 
-# A quick test for declarations that are worth working out the cascade for.
 _SUSPECT = re.compile(
-    r"display\s*:\s*(?:none|var)|visibility\s*:\s*[hc]|opacity\s*[:(]\s*(?:0?\.0|0(?!\.)|var)|clip(?:-path)?\s*:\s*[ric]"
-    r"|(?:height|width)(?<!e-height)(?<!n-height)(?<!n-width)(?<!r-width)\s*:\s*(?:0(?!\.)|1px)"
-    r"|(?:left|top|right|indent|start)\s*:\s*(?:-\d\d\d|-\d\d[er]|\d{4})"
-    r"|font(?:-size)?\s*:\s*(?:[012](?:\.\d+)?p|0(?!\.)|0?\.0)|scale[xy]?\s*[:(]\s*0|translate\w*\([^)]*-\d{4}"
+    r";\s*+(?:display\s*:\s*none|(?:content-)?visibility\s*:\s*[hc]|clip(?:-path)?\s*:\s*[ric]|scale\s*:\s*0"
+    r"|(?:opacity\s*:\s*|filter\s*:[^;]*opacity\()(?:0?\.0|0(?!\.))|(?:max-)?(?:height\s*:\s*1px|(?:height|width)\s*:\s*0(?!\.))"
+    r"|(?:(?:margin-)?(?:left|top)|right|text-indent|inset-inline-start)\s*:\s*(?:-\d\d[\der]|\d{4})"
+    r"|font(?:-size)?\s*:\s*(?:[012](?:\.\d+)?p|0(?!\.)|0?\.0)|transform\s*:[^;]*(?:scale[xy]?\(0[,)]|-\d{4})"
+    r"|(?:display|opacity)\s*:\s*var\(\s*(--[\w-]+))"
 )
-_INK = re.compile(r"color(?:(?<![\w-]color)|(?<=-fill-color))\s*:\s*([^;!]*)")
+_INK = re.compile(r";\s*+(?:-webkit-text-fill-)?color\s*:([^;!]*)")
+_PAPER = re.compile(r"background(?:-color)?\s*:([^;!]*)")
+_CLEAR = re.compile(r"transparent|.*[,/]\s*0\s*\)|#...0$|#......00$")
+_SCALED_AWAY = re.compile(r"scale[xy]?\(0(?:\.0+)?[,)]")
+_MOVED_AWAY = re.compile(r"translate\w*\([^)]*-(?:9{4}|\d{5})")
+_EMPTY_RECTANGLE = re.compile(r"rect\((?:[01](?:px)?[\s,]*){4}\)")
+_EMPTY_PATH = re.compile(r"inset\((?:50|100)%\)|circle\(0(?:px|%)?\)")
 _LENGTH = re.compile(r"([+-]?[\d.]+(?:e\d+)?)([a-z%]*)")
 _PIXELS_PER = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "%": 0.16, "vw": 12.8, "vh": 8, "in": 96, "cm": 38}
 _FAR = 999
@@ -48,22 +54,21 @@ def _not_displayed(style: Style) -> str | None:
 
 
 def _transparent(style: Style) -> str | None:
-    value = style.get("opacity")
+    value = style.get("opacity") or "1"
     opacity = to_number(value[:-1]) / 100 if value.endswith("%") else to_number(value)
-    return "opacity: 0" if opacity <= 0.02 or re.search(r"opacity\(0%?\)", style.get("filter")) else None
+    return "opacity: 0" if opacity <= 0.02 or "opacity(0)" in style.get("filter").replace("%", "") else None
 
 
 def _clipped(style: Style) -> str | None:
-    positioned = style.get("position") in ("absolute", "fixed")
-    if positioned and re.fullmatch(r"rect\((?:[01](?:px)?[\s,]*){4}\)", style.get("clip")):
+    if _EMPTY_RECTANGLE.fullmatch(style.get("clip")) and style.get("position") in ("absolute", "fixed"):
         return SCREEN_READER
-    return SCREEN_READER if re.match(r"inset\((?:50|100)%\)|circle\(0(?:px|%)?\)", style.get("clip-path")) else None
+    return SCREEN_READER if _EMPTY_PATH.match(style.get("clip-path")) else None
 
 
 def _without_size(style: Style) -> str | None:
-    if re.search(r"scale[xy]?\(0(?:\.0+)?[,)]", style.get("transform")) or style.get("scale") == "0":
+    if _SCALED_AWAY.search(style.get("transform")) or style.get("scale") == "0":
         return "zero size"
-    if not any(style.get(name).startswith(("hidden", "clip")) for name in ("overflow", "overflow-x", "overflow-y")):
+    if not (style.get("overflow") or style.get("overflow-y") or style.get("overflow-x")).startswith(("hidden", "clip")):
         return None
     # A box of no height whose padding gives it a shape is how pages hold an aspect ratio.
     if any(style.get(name) not in ("", "0", "0px") for name in ("padding-top", "padding-bottom", "min-height")):
@@ -82,7 +87,7 @@ def _off_screen(style: Style) -> str | None:
         if _pixels(style.get("left")) >= 5 * _FAR or _pixels(style.get("right")) >= 5 * _FAR:
             return "off screen"
     # A slider moves its track sideways by a few screens, never by this much.
-    if re.search(r"translate\w*\([^)]*-(?:9{4}|\d{5})", style.get("transform")):
+    if _MOVED_AWAY.search(style.get("transform")):
         return "off screen"
     return "off screen" if any(_pixels(offset) <= -_FAR for offset in offsets) else None
 
@@ -96,20 +101,35 @@ BOX_WAYS: tuple[Callable[[Style], str | None], ...] = (
 )
 
 
-def may_conceal(body: str, *, alone: bool) -> bool:
-    """With `alone`, a colour counts only if these declarations hide it by themselves: other CSS is unknown."""
-    if _SUSPECT.search(body):
-        return True
-    if not (ink := _INK.search(body)):
-        return False
-    if not alone:
-        return True
-    if "background" not in body:
-        return bool(re.match(r"transparent|.*[,/]\s*0\s*\)|#...0$|#......00$", ink[1]))
-    declared = parse_declarations(body)
-    return _alike(
-        _colour(ink[1].strip()), _plain_colour(" ".join(declared.get(name, ("",))[0] for name in _BACKGROUNDS))
-    )
+class Suspicion:
+    """A quick test for declarations that are worth working out the cascade for."""
+
+    def __init__(self, styles: Styles) -> None:
+        self._styles = styles
+
+    def __call__(self, body: str, inline: bool) -> bool:
+        body = ";" + body
+        for found in _SUSPECT.finditer(body):
+            if not found[1] or self._styles.defines(found[1], "none") or self._styles.defines(found[1], "0;"):
+                return True
+        if not (ink_text := "".join(_INK.findall(body)[-1:]).strip()):
+            return False
+        paper_text = " ".join(_PAPER.findall(body)) if "background" in body else ""
+        if ink_text.startswith("var("):
+            return ink_text in paper_text
+        # An element that a stylesheet colours has a class, so CSS that we cannot see may paint behind it.
+        alone = self._styles.has_external and not inline
+        if alone and not paper_text:
+            return bool(_CLEAR.match(ink_text))
+        if not (ink := _colour(ink_text)) or ink[3] <= _SAME:
+            return ink is not None
+        paper = _plain_colour(paper_text)
+        return _alike(ink, paper) if paper or alone else any(_alike(ink, each) for each in self._papers)
+
+    @cached_property
+    def _papers(self) -> set[Colour]:
+        bodies = (body for body in self._styles.declarations() if "background" in body)
+        return {_WHITE, *filter(None, (_plain_colour(" ".join(_PAPER.findall(body))) for body in bodies))}
 
 
 def text_is_concealed(styles: Styles, node: LexborNode) -> Concealed | None:
@@ -155,6 +175,7 @@ def _background(styles: Styles, node: LexborNode | None) -> Colour | None:
     return _WHITE
 
 
+@lru_cache(maxsize=4096)
 def _plain_colour(background: str) -> Colour | None:
     """The colour in background declarations; a clear one where they name several."""
     colours = {colour for word in _COLOUR_IN_BACKGROUND.findall(background) if (colour := _colour(word)) and colour[3]}
@@ -165,7 +186,7 @@ def _alike(ink: Colour | None, paper: Colour | None) -> bool:
     return bool(ink and paper and all(abs(a - b) <= _SAME for a, b in zip(ink[:3], paper[:3], strict=True)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _colour(value: str) -> Colour | None:
     from tinycss2.color4 import Color, parse_color  # type: ignore[import-untyped]
 

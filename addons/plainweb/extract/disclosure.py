@@ -61,9 +61,11 @@ class Disclosures:
 
     def _is_whole_page(self, node: LexborNode) -> bool:
         tree = self._page.tree
-        if node.css_first("h1, h2, h3, main, article") is None or tree.css_first("script") is None:
+        if node.css_first("h1, h2, h3, main, article") is None or len(node.css("h1")) < len(tree.css("h1")):
             return False
-        return _text_length(node) > _WHOLE_PAGE * self._text_length and len(node.css("h1")) == len(tree.css("h1"))
+        # A saved page may have lost its scripts; then nothing else may be there to read.
+        share = _WHOLE_PAGE if tree.css_first("script") is not None else 0.98
+        return _text_length(node) > share * self._text_length
 
     @cached_property
     def _text_length(self) -> int:

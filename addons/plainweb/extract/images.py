@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from plainweb.extract.blocks import Attributes
 from plainweb.extract.inlines import Image
+from plainweb.extract.prompts import ENLARGE
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -24,7 +25,7 @@ _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+)[^,]*)?")
 def read_image(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     alt = attributes.get("alt") or ""
     if alt:
-        alt = " ".join(walker.visible(alt).split())
+        alt = "" if ENLARGE.fullmatch(alt) else " ".join(walker.visible(alt).split())
     if _is_icon(attributes):
         if 0 < len(alt) <= 8 and not any(character.isalnum() for character in alt):
             walker.add(alt)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from plainweb.extract.characters import strip_invisible
 
 if TYPE_CHECKING:
     from plainweb.extract.blocks import Block, Box, Leaf
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 # The reason given for text that is hidden from the eye but read aloud.
 SCREEN_READER = "for screen readers"
+_NOT_TEXT = frozenset(("script", "style", "template", "noscript", "svg"))
 
 
 class Notice(NamedTuple):
@@ -38,6 +41,8 @@ class Marks:
     renamed: dict[int, str] = field(default_factory=dict)
     # Reads an element in place of the built-in recognisers.
     readers: dict[int, Reader] = field(default_factory=dict)
+    # The label of each element that is a footnote.
+    footnotes: dict[int, str] = field(default_factory=dict)
     # Applied to prose, never to code or math.
     rewrite: Callable[[str], str] | None = None
     # Whether the generic cleaner also runs inside `content`.
@@ -60,3 +65,36 @@ class Page:
     boxes: list[Box] = field(default_factory=list)
     metadata: dict[str, Any] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
+    _ids: dict[str | None, LexborNode] | None = field(default=None, init=False)
+
+    def by_id(self, identifier: str) -> LexborNode | None:
+        if self._ids is None:
+            self._ids = {node.id: node for node in reversed(self.tree.css("[id]")) if node.id}
+        return self._ids.get(identifier)
+
+    def shows(self, node: LexborNode) -> bool:
+        """Whether neither the node nor anything around it is hidden or removed."""
+        return not any(map(self._is_gone, lineage(node)))
+
+    def visible_text(self, node: LexborNode) -> str:
+        """The text under `node` that is neither hidden nor removed, on one line."""
+        texts, stack = [], [node]
+        while stack:
+            node = stack.pop()
+            if self._is_gone(node) or node.tag in _NOT_TEXT:
+                continue
+            if node.is_text_node or node.tag == "br":
+                texts.append(node.text_content or " ")
+            else:
+                stack += reversed(list(node.iter(include_text=True)))
+        return " ".join(strip_invisible("".join(texts)).split())
+
+    def _is_gone(self, node: LexborNode) -> bool:
+        return node.mem_id in self.marks.hidden or node.mem_id in self.marks.removed
+
+
+def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    """The node, then its ancestors."""
+    while node is not None:
+        yield node
+        node = node.parent

@@ -20,6 +20,8 @@ _STATE = re.compile(
     r"|(?<=[\w\]])(?:\.(?:is-|js-)?(?:active|open|opened|show|shown|visible|selected|current|expanded|in)(?![\w-])"
     r"""|\[(?:open|aria-(?:expanded|selected)=["']?true["']?|data-state=["']?(?:open|active)["']?)\])"""
 )
+# A subject such as `:where(.button)`, which needs what its one argument needs.
+_WRAPPED = re.compile(r"(?:^|[\s>+~]):(?:is|where)\(([^(),]+)\)(?::[\w-]+(?:\([^()]*\))?)*$")
 _SIMPLE = re.compile(r"[.#]?[\w-]+")
 # Past this many single tests, one query over the whole page is cheaper.
 _TESTS_BEFORE_A_QUERY = 24
@@ -43,13 +45,14 @@ def key_of(selector: str, names: Container[str]) -> str | None:
         return tag[0].lower()
     if attribute := re.search(r"(\[[\w-]+)[^\[\]]*+\]$", selector):
         return attribute[1].lower()
+    if wrapped := _WRAPPED.search(selector):
+        return key_of(wrapped[1], names)
     return "html" if subject == ":root" else "*"
 
 
-def keys_of(node: LexborNode) -> set[str]:
-    attributes = node.attributes
-    classes = ("." + name for name in (attributes.get("class") or "").split())
-    return {"*", node.tag or "", f"#{attributes.get('id')}", *classes, *("[" + name for name in attributes)}
+def keys_of(tag: str, attributes: dict[str, str | None]) -> list[str]:
+    classes = " .".join((attributes.get("class") or "").split())
+    return f"* {tag} #{attributes.get('id') or ''} .{classes} [{' ['.join(attributes)}".split()
 
 
 @lru_cache(maxsize=4096)

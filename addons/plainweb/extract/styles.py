@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from plainweb.extract.page import lineage
 from plainweb.extract.selectors import Matcher, at_rest, key_of, keys_of, specificity
 from plainweb.extract.stylesheet import (
     ALL_SCREENS,
@@ -22,21 +25,29 @@ from plainweb.extract.stylesheet import (
 
 # A selector, its rule's position, screens, and body as `normalise` gives it.
 type Entry = tuple[str, int, int, str]
+# One value of one property: important, specificity, position, screens, selector, the selector at rest, value.
+type Candidate = tuple[bool, int, int, int, str, str, str]
 
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _FIRST_CLASS = re.compile(r"[.#][\w-]++(?!\\)")
-_INLINE = 1 << 40
 
 
 class Style:
     """One element's own declarations on one screen, in lower case. Nothing is inherited."""
 
-    def __init__(self, styles: Styles, node: LexborNode, entries: list[Entry], screen: int, opened: bool) -> None:
-        self._styles, self._node, self._entries, self._screen, self._opened = styles, node, entries, screen, opened
+    __slots__ = ("_inline", "_node", "_opened", "_rules", "_screen", "_styles", "_values", "varies")
+
+    def __init__(self, styles: Styles, node: LexborNode, rules: Rules, inline: str, screen: int = 0) -> None:
+        self._styles, self._node, self._rules, self._inline = styles, node, rules, inline
+        self._screen, self._opened = screen or DESKTOP, bool(screen)
         self._values: dict[str, str] = {}
+        # Whether anything asked for so far may differ on another screen, or once the reader acts.
+        self.varies = False
 
     def get(self, name: str) -> str:
         """The winning value with its custom properties filled in, or "" where none is declared."""
+        if name not in self._rules.text and name not in self._inline:
+            return ""
         if (value := self._values.get(name)) is None:
             self._values[name] = ""
             value = self._winner(name)
@@ -45,116 +56,158 @@ class Style:
 
     def on(self, screen: int) -> Style:
         """As on another screen, with everything hovered, focused and opened."""
-        return Style(self._styles, self._node, self._entries, screen, True)
-
-    @property
-    def varies(self) -> bool:
-        return any(screens != ALL_SCREENS or at_rest(selector) != selector for selector, _, screens, _ in self._entries)
+        return Style(self._styles, self._node, self._rules, self._inline, screen)
 
     def _winner(self, name: str) -> str:
-        ranked = [
-            (declared[1], specificity(selector) if selector else _INLINE, order, selector, declared[0])
-            for selector, order, screens, body in self._entries
-            if name in body and screens & self._screen and (declared := parse_declarations(body).get(name))
-        ]
+        own, own_is_important = parse_declarations(self._inline).get(name, ("", False))
         matches = self._styles.matcher.matches
-        for _, _, _, selector, value in sorted(ranked, reverse=True):
-            if not selector or matches(self._node, selector):
+        for important, _, _, screens, selector, resting, value in self._rules[name]:
+            if own and (own_is_important or not important):
+                break
+            self.varies |= screens != ALL_SCREENS or resting != selector
+            if screens & self._screen and (
+                not selector or matches(self._node, selector) or (self._opened and matches(self._node, resting))
+            ):
                 return value
-            if self._opened and (resting := at_rest(selector)) != selector and matches(self._node, resting):
-                return value
-        return ""
+        return own
 
     def _look_up(self, variable: re.Match[str]) -> str:
-        holder: LexborNode | None = self._node
-        while holder is not None and holder.is_element_node:
-            if found := self._styles.of(holder).get(variable[1]):
+        for holder in lineage(self._node) if self._styles.defines(variable[1]) else ():
+            if holder.is_element_node and (found := self._styles.of(holder).get(variable[1])):
                 return found[:200]
-            holder = holder.parent
         return variable[0] if self._styles.has_external or variable[2] is None else variable[2].strip()
+
+
+class Rules(dict[str, list[Candidate]]):
+    """The rules that may apply to all elements with the same names: each property's values, strongest first."""
+
+    def __init__(self, entries: list[tuple[str, Entry]]) -> None:
+        self._entries = entries
+        self.text = "".join([entry[3] for _, entry in entries])
+
+    def __missing__(self, name: str) -> list[Candidate]:
+        found = self[name] = []
+        for key, (selector, order, screens, body) in self._entries:
+            if name in body and (declared := parse_declarations(body).get(name)):
+                # A selector that is the key itself needs no test.
+                test = "" if selector == key else selector
+                found.append((declared[1], specificity(selector), order, screens, test, at_rest(test), declared[0]))
+        found.sort(reverse=True)
+        return found
 
 
 class Styles:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._tree = tree
         self._of: dict[int, Style] = {}
+        self._rules: dict[frozenset[str], Rules] = {}
+        self._defined: dict[str, bool] = {}
         self.matcher = Matcher(tree)
 
     def of(self, node: LexborNode) -> Style:
         """The element's style on a desktop screen."""
         if (style := self._of.get(node.mem_id)) is None:
-            index = self._index
-            entries = [entry for key in keys_of(node) if key in index for entry in index[key]] if index else []
-            if inline := node.attrs.get("style"):
-                entries.append(("", 0, ALL_SCREENS, normalise(inline)))
-            style = self._of[node.mem_id] = Style(self, node, entries, DESKTOP, False)
+            index, attributes = self._index, node.attributes
+            keys = frozenset(filter(index.__contains__, keys_of(node.tag or "", attributes)) if index else ())
+            if (rules := self._rules.get(keys)) is None:
+                rules = self._rules[keys] = Rules([(key, entry) for key in keys for entry in index[key]])
+            style = self._of[node.mem_id] = Style(self, node, rules, normalise(attributes.get("style") or ""))
         return style
 
     def declaring(self, test: Callable[[str, bool], object]) -> Iterator[LexborNode]:
-        """The elements that may be, on a desktop, under declarations whose normalised text passes `test`.
+        """The elements that are, on a desktop, under declarations whose normalised text passes `test`.
 
         Its second argument says whether the declarations are inline.
         """
-        others: list[str] = []
+        passes = cache(test)
+        wanted: dict[str, list[str]] = {}
         for key, entries in self._index.items():
-            selectors = [selector for selector, _, screens, body in entries if screens & DESKTOP and test(body, False)]
-            if selectors and key[0] in ".#" and (key in selectors or len(self._named[key]) < 8):
-                yield from self._named[key]
-            else:
-                others += selectors
-        yield from self.matcher.select(*dict.fromkeys(others))
-        by_style: dict[str, list[LexborNode]] = {}
-        for node in self._tree.css("[style]"):
-            by_style.setdefault(node.attrs.get("style") or "", []).append(node)
-        for inline, nodes in by_style.items():
-            if test(normalise(inline), True):
+            for selector, _, screens, body in entries:
+                if screens & DESKTOP and passes(body, False):
+                    wanted.setdefault(key if key[0] in ".#" else "", []).append(selector)
+        yield from self.matcher.select(*dict.fromkeys(wanted.pop("", ())))
+        matches = self.matcher.matches
+        for names, nodes in self._by_names if wanted else ():
+            for key in filter(wanted.__contains__, names):
+                selectors = wanted[key]
+                yield from nodes if key in selectors else (n for n in nodes if any(matches(n, s) for s in selectors))
+        for inline, nodes in self._inline:
+            if test(inline, True):
                 yield from nodes
+
+    def declarations(self) -> Iterator[str]:
+        """Every block of declarations that may apply to the page."""
+        yield from {entry[3] for entries in self._index.values() for entry in entries}
+        yield from (inline for inline, _ in self._inline)
+
+    def defines(self, variable: str, start: str = "") -> bool:
+        """Whether the page gives a custom property a value, and one with this start."""
+        if (defined := self._defined.get(text := f"{variable}:{start}")) is None:
+            defined = self._defined[text] = text in self._all_declarations
+        return defined
 
     @cached_property
     def has_external(self) -> bool:
         """Whether CSS that we cannot see takes part."""
-        return any(node.tag == "link" or "@import" in css for node, css in self._sheets)
+        return any(node.tag == "link" or "@import" in css[:2000] for node, css in self._sheets)
 
     @cached_property
-    def rules(self) -> list[Rule]:
-        rules: list[Rule] = []
-        for node, css in self._sheets:
-            attributes = node.attributes
-            if css and (parent := node.parent) is not None and parent.tag != "noscript":
-                if host := attributes.get("data-shadow-of"):
-                    css = f'[data-shadow-host="{host}"]{{{css}}}'
-                rules += split_rules(css, media_screens(attributes.get("media") or "all"))
-        return rules
+    def _named(self) -> dict[str, None]:
+        """Every `.class` and `#id` on the page."""
+        return dict.fromkeys(chain.from_iterable(names for names, _ in self._by_names))
+
+    @cached_property
+    def _all_declarations(self) -> str:
+        return ";".join([*self.declarations(), ""]).replace(" ", "")
 
     @cached_property
     def _sheets(self) -> list[tuple[LexborNode, str]]:
-        return [(node, node.text()) for node in self._tree.css('style, link[rel~="stylesheet" i], link[as="style"]')]
+        nodes = self._tree.css('style, link:is([rel~="stylesheet" i], [as="style"])')
+        return [(node, node.text()) for node in nodes if (parent := node.parent) and parent.tag != "noscript"]
 
     @cached_property
-    def _named(self) -> dict[str, list[LexborNode]]:
-        """The page's elements by `.class` and `#id`."""
-        named: dict[str, list[LexborNode]] = {}
-        by_classes: dict[str, list[LexborNode]] = {}
-        for node in self._tree.css("[class]"):
-            by_classes.setdefault(node.attrs.get("class") or "", []).append(node)
-        for classes, nodes in by_classes.items():
-            for name in classes.split():
-                named.setdefault("." + name, []).extend(nodes)
-        for node in self._tree.css("[id]"):
-            named.setdefault(f"#{node.id}", []).append(node)
-        return named
+    def _inline(self) -> list[tuple[str, list[LexborNode]]]:
+        return [(normalise(style), nodes) for style, nodes in self._by_attribute("style").items()]
+
+    @cached_property
+    def _by_names(self) -> list[tuple[list[str], list[LexborNode]]]:
+        """The page's elements, by their `.class` names and by their `#id`."""
+        return [
+            *(
+                (("." + " .".join(names.split())).split(), nodes)
+                for names, nodes in self._by_attribute("class").items()
+            ),
+            *(([f"#{node.id}"], [node]) for node in self._tree.css("[id]")),
+        ]
+
+    def _by_attribute(self, name: str) -> dict[str, list[LexborNode]]:
+        found: dict[str, list[LexborNode]] = defaultdict(list)
+        for node in self._tree.css(f"[{name}]"):
+            found[node.attrs[name] or ""].append(node)
+        return found
 
     @cached_property
     def _index(self) -> dict[str, list[Entry]]:
         """Selectors that can match this page, by a name that the element which they style must have."""
+        rules: list[Rule] = []
+        # Pages repeat a stylesheet beside each element that uses it. The last copy is the one that counts.
+        for css, media in reversed(dict.fromkeys(_scoped(node, css) for node, css in reversed(self._sheets) if css)):
+            rules += split_rules(css, media_screens(media))
         index: dict[str, list[Entry]] = {}
-        named = self._named if self.rules else {}
-        for order, (selectors, body, screens) in enumerate(self.rules):
+        named = self._named if rules else {}
+        for order, (selectors, body, screens) in enumerate(rules):
             normalised = None
-            for selector in split_selectors(selectors):
+            for selector in split_selectors(selectors) if "," in selectors else (selectors,):
                 # Most rules are for other pages, and their first class says so.
                 first = _FIRST_CLASS.match(selector)
                 if (not first or first[0] in named) and (key := key_of(selector, named)):
                     normalised = normalised or normalise(body)
                     index.setdefault(key, []).append((selector, order, screens, normalised))
         return index
+
+
+def _scoped(node: LexborNode, css: str) -> tuple[str, str]:
+    """A style element's CSS, held to its shadow host if it has one, and its media."""
+    attributes = node.attributes
+    host = attributes.get("data-shadow-of")
+    return f'[data-shadow-host="{host}"]{{{css}}}' if host else css, attributes.get("media") or "all"

@@ -7,7 +7,6 @@ So rules are only split apart here. A selector or a body is looked into when an 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 # The screens on which a reader might open the page. A set of them is a mask with one bit each.
 SCREEN_WIDTHS = (1280, 390, 800, 1920)
@@ -26,22 +25,24 @@ _WIDTH_TEST = re.compile(r"(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)\
 _GROUPS = ("@media", "@supports", "@layer", "@container", "@scope")
 
 
-class Rule(NamedTuple):
-    selectors: str
-    body: str
-    screens: int
+# Selectors, body and screens.
+type Rule = tuple[str, str, int]
 
 
 def split_rules(css: str, screens: int = ALL_SCREENS) -> Iterator[Rule]:
     outer: list[tuple[int, str]] = []
     parent = ""
     for prelude, body, brace in _STEP.findall(css):
+        if body and not parent and "@" not in prelude and "/*" not in prelude:
+            if screens:
+                yield prelude.strip(), body, screens
+            continue
         if "/*" in prelude:
             prelude = _COMMENT.sub("", prelude)
         if brace == "}" or ";" in prelude:
             declarations, _, prelude = (prelude, "", "") if brace == "}" else prelude.rpartition(";")
             if parent and screens and ":" in declarations:
-                yield Rule(parent, declarations, screens)
+                yield parent, declarations, screens
         prelude = prelude.strip()
         if brace == "}":
             screens, parent = outer.pop() if outer else (screens, parent)
@@ -51,7 +52,7 @@ def split_rules(css: str, screens: int = ALL_SCREENS) -> Iterator[Rule]:
         elif body and prelude:
             shown, selectors = _enter(prelude, screens, parent) if parent or prelude[0] == "@" else (screens, prelude)
             if shown and selectors:
-                yield Rule(selectors, body, shown)
+                yield selectors, body, shown
 
 
 def _enter(prelude: str, screens: int, parent: str) -> tuple[int, str]:
@@ -87,8 +88,6 @@ def media_screens(queries: str) -> int:
 
 
 def split_selectors(selectors: str) -> list[str]:
-    if "," not in selectors:
-        return [selectors]
     parts = _SELECTOR.findall(selectors) if "(" in selectors or "[" in selectors else selectors.split(",")
     return [part.strip() for part in parts]
 

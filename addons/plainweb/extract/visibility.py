@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from plainweb.extract.concealment import BOX_WAYS, may_conceal, text_is_concealed
+from plainweb.extract.concealment import BOX_WAYS, Suspicion, text_is_concealed
 from plainweb.extract.disclosure import Disclosures
 from plainweb.extract.page import SCREEN_READER, Page
 from plainweb.extract.styles import Style
@@ -10,8 +10,7 @@ from plainweb.extract.stylesheet import SCREENS
 
 # Hidden by the browser's own stylesheet, or by a class that means the same in every framework.
 _BY_MARKUP = (
-    ":is([hidden], dialog:not([open]), font[color], [bgcolor], .sr-only, .visually-hidden, .visuallyhidden, "
-    ".screen-reader-text)"
+    ":is([hidden], dialog:not([open]), font[color], .sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text)"
 )
 _SCREEN_READER_CLASSES = frozenset(("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"))
 # Scripts reveal these once the page has loaded.
@@ -20,26 +19,22 @@ _NEVER_HIDDEN = frozenset(("html", "body", "head", "script", "style", "link", "m
 
 def mark_hidden(page: Page) -> None:
     hidden, disclosures = page.marks.hidden, Disclosures(page)
-    styled = page.styles.declaring(
-        lambda body, inline: may_conceal(body, alone=page.styles.has_external and not inline)
-    )
+    styled = page.styles.declaring(Suspicion(page.styles))
     suspects = {node.mem_id: node for node in (*page.tree.css(_BY_MARKUP), *styled)}
     elements = 0
     for node in suspects.values():
-        if node.tag in _NEVER_HIDDEN or not _has_content(node):
+        if node.tag in _NEVER_HIDDEN or not (
+            (has_text := bool(node.text().strip())) or node.css_first("img") is not None
+        ):
             continue
         if reason := _hides_box(page, node):
             if reason == SCREEN_READER or not disclosures.opens(node, reason):
                 hidden[node.mem_id] = reason
-                elements += bool(node.text().strip())
+                elements += has_text
         elif (concealed := text_is_concealed(page.styles, node)) and not disclosures.opens(node, concealed.reason):
             elements += _hide_text(page, node, concealed.reason, concealed.properties)
     if elements:
         page.metadata.setdefault("hidden", {})["elements"] = elements
-
-
-def _has_content(node: LexborNode) -> bool:
-    return bool(node.text().strip()) or node.css_first("img") is not None
 
 
 def _hides_box(page: Page, node: LexborNode) -> str | None:

@@ -11,6 +11,7 @@ from plainweb.extract.inlines import STRONG, Image, Link
 from plainweb.extract.page import Page
 from plainweb.markdown.code import write_code
 from plainweb.markdown.escaping import escape_line_starts, protect, protect_label
+from plainweb.markdown.hints import hint_for
 from plainweb.markdown.inline import Inline
 from plainweb.markdown.tables import write_table
 from plainweb.markdown.urls import Addresses
@@ -24,7 +25,7 @@ _LINE_START = re.compile(r"\n(?=[^\n])")
 
 
 def write(page: Page, options: Options) -> str:
-    text = "\n\n".join(text for _, text in Writer(page, options).written(page.blocks))
+    text = Writer(page, options).blocks(page.blocks)
     return text + "\n" if text else ""
 
 
@@ -39,7 +40,10 @@ class Writer:
         return Inline(self._destination, self._image, line_break)
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        return "\n\n".join(text for _, text in self.written(blocks))
+        written = self.written(blocks)
+        if self.options.hints:
+            return "\n\n".join(f"{hint_for(block)}\n{text}".lstrip("\n") for block, text in written)
+        return "\n\n".join(text for _, text in written)
 
     def written(self, blocks: Iterable[Block]) -> list[tuple[Block, str]]:
         """Each block that has something to show, with its Markdown."""

@@ -1,5 +1,5 @@
-"""Structure that HTML has no element for."""
+"""Structure that HTML has no element for, or Markdown no syntax."""
 
-from plainweb.extract.recognition import Recogniser
+from plainweb.extract.structure import callouts, footnotes, tabs, terms
 
-RECOGNISERS: tuple[Recogniser, ...] = ()
+RECOGNISERS = (*footnotes.RECOGNISERS, *tabs.RECOGNISERS, *callouts.RECOGNISERS, *terms.RECOGNISERS)

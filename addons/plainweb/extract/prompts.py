@@ -1,0 +1,43 @@
+"""Words that are about the page and not part of it: "click to enlarge", and the stamp left on copied text."""
+
+import re
+
+from plainweb.extract.blocks import Leaf, Paragraph
+from plainweb.extract.inlines import Image
+from plainweb.extract.page import Page
+
+ENLARGE = re.compile(
+    r"[(（\[]?\s*(?:(?:press enter or )?(?:click|tap)(?: here| (?:on )?(?:the )?(?:image|photo|picture))? (?:to|for) "
+    r"(?:enlarge|zoom(?: in)?|expand|(?:view|see|open)? ?(?:an? |the )?(?:image in )?(?:larger|full[- ]?size)"
+    r"(?: image| version| view)?)(?: image)?|(?:enlarge|zoom|expand)(?: this)? (?:image|photo)|view (?:larger|full size)"
+    r"(?: image)?|open image in (?:viewer|new tab)|(?:zum vergrößern (?:an)?klicken|bild vergrößern)|cliquez pour agrandir"
+    r"|(?:点击|點擊)(?:图片)?(?:放大|查看[大原]图|看大图)|クリック(?:で|して)拡大)[.!…]*\s*[)）\]]?",
+    re.I,
+)
+_STAMP = re.compile(
+    r"版权声明[:：]|原文链接[:：]|著作权归作者所有|商业转载请联系|转载请(?:注明|附上|保留)|The post .{5,200} (?:first )?appeared (?:first )?on "
+)
+_MAX_CHARS = 300
+
+
+def drop_prompts(page: Page) -> None:
+    leaves = page.leaves
+    for index, leaf in enumerate(leaves):
+        if leaf.dropped or leaf.kept or type(leaf) is not Paragraph or len(leaf.text) > _MAX_CHARS:
+            continue
+        if Image in map(type, leaf.runs):
+            for near in leaves[max(index - 1, 0) : index + 2]:
+                _drop_enlarge(near)
+        elif (stamp := _STAMP.search(leaf.text, 0, 240)) and stamp.start() < 30 and len(leaves) > 3:
+            leaf.dropped = "a notice about copying"
+
+
+def _drop_enlarge(leaf: Leaf) -> None:
+    if type(leaf) is not Paragraph or not 3 < len(leaf.text) < _MAX_CHARS or leaf.kept:
+        return
+    for index, run in enumerate(leaf.runs):
+        # It stands alone, or in brackets after a caption. In a sentence it is the author's.
+        match = ENLARGE.match(run, max(run.rfind("("), run.rfind("（"), 0)) if type(run) is str else None
+        if match and (match[0].strip() == leaf.text or match[0].endswith((")", "）"))):
+            leaf.runs[index] = run.replace(match[0], "")
+    leaf.text = " ".join("".join(leaf.runs).split())

@@ -1,0 +1,42 @@
+"""Choose the main content. Every leaf that goes is marked with the reason."""
+
+from plainweb.extract.page import Notice, Page
+from plainweb.extract.prompts import drop_prompts
+from plainweb.extract.walls import notice_walls
+
+# A page with fewer bytes of text than this has nothing worth cutting.
+_TINY = 300
+# Below this expected F1, or above this expected share of content left out, the reader is told.
+_UNSURE, _LEFT_OUT = 0.6, 0.3
+
+
+def select_content(page: Page) -> None:
+    if len(page.leaves) >= _TINY or sum(len(leaf.text.encode(errors="replace")) for leaf in page.leaves) >= _TINY:
+        _choose(page)
+    drop_prompts(page)
+    notice_walls(page)
+
+
+def _choose(page: Page) -> None:
+    # numpy takes longer to import than a small page takes to convert.
+    import numpy as np
+
+    from plainweb.extract.selection.choice import MENDS, Choice, drop_clutter, take_likeliest
+    from plainweb.extract.selection.features import describe
+    from plainweb.extract.selection.model import trained_model
+
+    features = describe(page)
+    if page.marks.content:
+        choice = Choice(page, features, np.ones_like(features.sizes))
+        drop_clutter(choice)
+    else:
+        choice = Choice(page, features, trained_model().chances(features))
+        expected = take_likeliest(choice)
+        for mend in MENDS:
+            mend(choice)
+        content = choice.chances * features.sizes
+        if expected < _UNSURE or content[~choice.keep].sum() > _LEFT_OUT * content.sum():
+            page.notices.append(Notice("unsure", "Some of this page's content may have been left out.", "ai=full"))
+    for index in np.flatnonzero(~choice.keep).tolist():
+        if not (leaf := page.leaves[index]).kept and not leaf.dropped:
+            leaf.dropped = choice.reasons.get(index) or f"boilerplate ({choice.chances[index]:.0%} like content)"

@@ -1,0 +1,256 @@
+"""From the model's chances to a choice of leaves that reads whole.
+
+The model is scored on words, so it cares little for a heading, a picture or a name. Readers do. Each mend below looks
+after one such thing.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from plainweb.extract.blocks import Code, Leaf, Math, Paragraph, Table, leaves_of
+from plainweb.extract.inlines import FootnoteReference, Link
+from plainweb.extract.page import Page
+from plainweb.extract.selection.features import Features
+from plainweb.extract.selection.words import Floats, Ints
+
+_ADVERT = r"ads?|adv|advert[a-z]*|adsbygoogle|sponsored|werbung|watermark"
+_LINK_BOX = (
+    r"share|sharing|sharedaddy|social|related|relatedposts|recommend[a-z]*|breadcrumbs?|read-?(?:more|next|also)"
+)
+_CLUTTER = re.compile(rf"(?<![^\s_-])(?:({_ADVERT})|{_LINK_BOX})(?![^\s_-])")
+_CONTROL_TAGS = ("button", "form", "nav", "aside", "footer")
+_PROSE_TAGS = frozenset("p ul ol li dl dt dd blockquote details summary figure figcaption h2 h3 h4 h5 h6".split())
+_CALLOUT = re.compile(r"admonition|callout|markdown-alert|custom-block|notecard")
+_AUTHOR = re.compile(r"author|user-?_?name|creator|poster|nickname|hnuser|byline|\bfn\b", re.I)
+_PROFILE = re.compile(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
+_PRICE = re.compile(r"[$€£¥₹￥]\s?\d|\d\s?(?:[€£元円]|USD|EUR|GBP|CHF|kr\b|zł)")
+# Losing content is worse than keeping clutter, so doubtful leaves are given a little more than their chance.
+_BOLDNESS = 0.8
+
+
+class Choice:
+    def __init__(self, page: Page, features: Features, chances: Floats) -> None:
+        self.page, self.leaves, self.features, self.chances = page, page.leaves, features, chances
+        self.keep = np.ones(len(chances), bool)
+        self.reasons: dict[int, str] = {}
+        self.sizes = self.within(features.sizes)
+
+    def within(self, values: Floats | Ints) -> Floats:
+        """The sum over each group's leaves."""
+        running = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+        sums: Floats = running[self.features.ends] - running[self.features.starts]
+        return sums
+
+    def kept_sizes(self) -> Floats:
+        return self.within(self.features.sizes * self.keep)
+
+    def span(self, group: int) -> range:
+        return range(self.features.starts[group], self.features.ends[group])
+
+    def drop(self, group: int, reason: str) -> None:
+        span = self.span(group)
+        self.keep[span.start : span.stop] = False
+        self.reasons.update(dict.fromkeys(span, reason))
+
+
+def take_likeliest(choice: Choice) -> float:
+    """Keep the set of leaves with the best expected F1, and return that."""
+    chances, sizes = choice.chances**_BOLDNESS, choice.features.sizes
+    order = np.argsort(-chances)
+    gains = np.cumsum((chances * sizes)[order])
+    scores = 2 * gains / (np.cumsum(sizes[order]) + gains[-1] + 1e-6)
+    choice.keep = (chances >= chances[order[scores.argmax()]]) & (sizes > 0)
+    return float(scores.max())
+
+
+def _fill_holes(choice: Choice) -> None:
+    """Bring back what was dropped from among kept text, unless it is set apart and the model is sure of it."""
+    features, keep, sizes = choice.features, choice.keep, choice.sizes
+    kept = choice.kept_sizes()
+    in_body = kept > 0.6 * sizes
+    before = np.concatenate([[0], np.cumsum(keep)])
+    starts, ends, parents = features.starts, features.ends, features.parents
+    between = (before[starts[parents]] < before[starts]) & (before[ends] < before[ends[parents]])
+    chances = choice.within(choice.chances * features.sizes) / (sizes + 1e-6)
+    linked = choice.within(features.linked * features.sizes) / (sizes + 1e-6)
+    inside = in_body.copy()
+    restored: list[int] = []
+    # Groups come outermost first, so one that is let in lets its own parts ask.
+    for group in np.flatnonzero(kept < sizes - 1e-3).tolist():
+        if not inside[parent := parents[group]] or inside[group]:
+            continue
+        span = choice.span(group)
+        enclosed = between[group] or not in_body[parent] or _is_part(choice, group)
+        if chances[group] >= _chance_needed(choice, group, enclosed, linked[group]):
+            inside[group] = True
+            if len(span) == 1:
+                restored.append(span.start)
+    # Text that stands loose in a body, with no element of its own.
+    own = features.leaf_group
+    loose = ~keep & inside[own] & (ends - starts > 1)[own] & (before[:-1] > 0) & (before[1:] < before[-1])
+    restored += np.flatnonzero(loose & (features.sizes > 0) & (choice.chances > 0.03)).tolist()
+    # The label of a box that stays out stays out with it.
+    for index in sorted(restored, reverse=True):
+        is_label = features.headings[index] or (
+            choice.leaves[index].text.endswith((":", "：")) and features.sizes[index] < 8
+        )
+        keep[index] = not is_label or keep[index + 1 : index + 3].any()
+
+
+def _is_part(choice: Choice, group: int) -> bool:
+    """Whether the group is a piece of a list or a quote, which reads wrong without it."""
+    boxes = choice.features.boxes
+    return boxes[group].tag in ("li", "dt", "dd") or boxes[choice.features.parents[group]].tag in ("li", "blockquote")
+
+
+def _chance_needed(choice: Choice, group: int, enclosed: bool, linked: float) -> float:
+    box, names, span = choice.features.boxes[group], choice.features.names[group], choice.span(group)
+    exact = len(span) < 6 and linked < 0.5 and any(type(choice.leaves[index]) in (Code, Math, Table) for index in span)
+    if exact or (enclosed and linked < 0.5 and _CALLOUT.search(names)):
+        return 0
+    if box.tag in _CONTROL_TAGS:
+        return 0.3 if enclosed else 1
+    if not enclosed:
+        return 0.25 if box.tag in _PROSE_TAGS else 1
+    # Links as long as headlines lead to other stories.
+    teases = linked > 0.5 and choice.sizes[group] / len(span) > 4
+    plain = box.tag in _PROSE_TAGS or "class" not in box.attributes
+    return 0 if plain and not teases else 0.1
+
+
+def _keep_headings_with_sections(choice: Choice) -> None:
+    features, keep = choice.features, choice.keep
+    texts = np.flatnonzero(features.sizes > 0)
+    title = choice.page.metadata.get("title")
+    for position in np.flatnonzero(features.headings[texts])[::-1].tolist():
+        index, following = texts[position], texts[position + 1 : position + 4]
+        # The front matter already has the title.
+        if choice.leaves[index].text == title:
+            continue
+        if not keep[index] and len(following) and keep[following[0]]:
+            keep[index] = True
+        elif keep[index] and not keep[following].any() and features.linked[index] < 0.5 and choice.chances[index] < 0.6:
+            keep[index] = False
+
+
+def _keep_records_whole(choice: Choice) -> None:
+    """A post keeps its author, and an item of an index its link."""
+    features, kept = choice.features, choice.kept_sizes()
+    families = features.parents * len(kept) + features.shapes
+    holding = np.flatnonzero((kept > 0) & (features.ends - features.starts > 1))
+    _, family, counts = np.unique(families[holding], return_inverse=True, return_counts=True)
+    covered = 0
+    for group in holding[counts[family] > 1].tolist():
+        span = choice.span(group)
+        # A record is at most a long post; one inside another is a reply only if it is of the same shape.
+        if span.start < covered and not _AUTHOR.search(features.names[group]) and len(span) < 3:
+            continue
+        covered = max(covered, span.stop)
+        head = [index for index in span[:12] if choice.leaves[index].text]
+        author = next((index for index in (*head, *span[-6:]) if _is_author(choice, index)), None)
+        links = [index for index in head if features.linked[index] > 0.8]
+        if author is not None:
+            choice.keep[author] = True
+        if links and len(span) <= 12 and author is None and not any(features.linked[i] for i in span if choice.keep[i]):
+            longest = max(links, key=lambda index: features.sizes[index])
+            choice.keep[longest] |= features.sizes[longest] > 3
+
+
+def _is_author(choice: Choice, index: int) -> bool:
+    leaf = choice.leaves[index]
+    if not isinstance(leaf, Paragraph) or not 1 < len(leaf.text) < 80:
+        return False
+    names = choice.features.names[choice.features.leaf_group[index]]
+    return bool(_AUTHOR.search(f"{leaf.names} {names}")) or any(
+        type(mark) is Link and _PROFILE.search(mark.href) for style in leaf.styles[:4] for mark in style
+    )
+
+
+def _keep_price_and_specifications(choice: Choice) -> None:
+    if not any(name.lower().startswith("product") for name in choice.page.metadata.get("types", ())):
+        return
+    title = choice.features.title
+    near = [*range(title, min(title + 25, len(choice.leaves))), *range(max(title - 4, 0), title)]
+    if (price := next((index for index in near if _is_price(choice.leaves[index])), None)) is not None:
+        choice.keep[price] = True
+    for index in range(title, len(choice.leaves)):
+        if type(leaf := choice.leaves[index]) is Table and choice.features.linked[index] < 0.3:
+            choice.keep[index] |= choice.chances[index] > 0.03 or len(leaf.rows[0]) == 2
+
+
+def _is_price(leaf: Leaf) -> bool:
+    return len(leaf.text) < 60 and bool(_PRICE.search(leaf.text))
+
+
+def _with_cells(leaves: Iterable[Leaf]) -> Iterator[Leaf]:
+    for leaf in leaves:
+        yield leaf
+        if isinstance(leaf, Table):
+            yield from _with_cells(
+                leaves_of(block for row in (leaf.header, *leaf.rows) for cell in row for block in cell)
+            )
+
+
+def _keep_footnotes(choice: Choice) -> None:
+    """A note that the content refers to stays, so that no reference leads nowhere."""
+    if not choice.page.marks.footnotes:
+        return
+    kept = _with_cells(leaf for leaf, keep in zip(choice.leaves, choice.keep, strict=True) if keep)
+    cited = {run for leaf in kept if isinstance(leaf, Paragraph) for run in leaf.runs if type(run) is FootnoteReference}
+    for box in choice.page.boxes:
+        if choice.page.marks.footnotes.get(box.node.mem_id) in cited:
+            choice.keep[box.start : box.end] = True
+
+
+def _keep_pictures(choice: Choice) -> None:
+    """A picture or a divider shares the fate of the text around it."""
+    features = choice.features
+    in_body = choice.kept_sizes() > 0.5 * choice.sizes
+    texts = np.flatnonzero(features.sizes > 0)
+    for index in np.flatnonzero(features.sizes == 0).tolist():
+        group = features.leaf_group[index]
+        while group and not choice.sizes[group]:
+            group = features.parents[group]
+        after = np.searchsorted(texts, index)
+        choice.keep[index] = in_body[group] and choice.keep[texts[max(after - 1, 0) : after + 1]].any()
+
+
+def drop_clutter(choice: Choice) -> None:
+    """Adverts, share bars and boxes of links: their names say so, and what they hold bears it out."""
+    features = choice.features
+    linked = choice.within(features.linked * features.sizes)
+    kept = choice.kept_sizes()
+    small = (choice.within(choice.keep) > 0) & (kept < 0.3 * kept[0])
+    for group in np.flatnonzero(small & ((linked >= 0.4 * choice.sizes) | (choice.sizes < 25))).tolist():
+        box = features.boxes[group]
+        # A section's id is often made from its heading.
+        match = _CLUTTER.search(
+            (box.attributes.get("class") or "").lower() if box.tag == "section" else features.names[group]
+        )
+        if match and (match[1] or linked[group] >= 0.4 * choice.sizes[group]) and features.headings[box.start] != 1:
+            choice.drop(group, f"named {match[0]}")
+
+
+def _drop_copies(choice: Choice) -> None:
+    """Pages hold a section once for each size of screen."""
+    features, seen = choice.features, set()
+    for group in np.flatnonzero(choice.kept_sizes() > 15)[1:].tolist():
+        span = choice.span(group)
+        key = (features.parents[group], len(span), round(choice.sizes[group], 2), choice.leaves[span.start].text)
+        if key in seen and features.boxes[group].tag in ("div", "section"):
+            choice.drop(group, "a copy")
+        seen.add(key)
+
+
+MENDS: tuple[Callable[[Choice], None], ...] = (
+    _fill_holes,
+    _keep_price_and_specifications,
+    _keep_records_whole,
+    _keep_headings_with_sections,
+    _keep_footnotes,
+    _keep_pictures,
+    drop_clutter,
+    _drop_copies,
+)
