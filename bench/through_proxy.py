@@ -7,8 +7,6 @@ back as Markdown with status 200, with no use of the safety net and no traceback
 """
 
 import argparse
-import json
-import lzma
 import sys
 import tempfile
 import time
@@ -19,17 +17,13 @@ from urllib.parse import quote
 
 import trustme
 
+from bench.corpus import read_pages
 from tests.support.gateway import MARKDOWN, Gateway
 from tests.support.origin import Origin
 
 
-def read_pages(corpus: Path) -> list[tuple[str, bytes]]:
-    pages = []
-    for file in sorted(corpus.glob("*.jsonl.xz")):
-        with lzma.open(file) as lines:
-            for page in map(json.loads, lines):
-                pages.append((f"/{file.name}/{quote(str(page['id']))}", page["html"].encode(errors="replace")))
-    return pages
+def served_pages(corpus: Path) -> list[tuple[str, bytes]]:
+    return [(f"/{p['set']}/{quote(str(p['id']))}", p["html"].encode(errors="replace")) for p in read_pages(corpus)]
 
 
 def main() -> int:
@@ -38,7 +32,7 @@ def main() -> int:
     parser.add_argument("--clients", type=int, default=4, help="requests at a time (default: 4)")
     parser.add_argument("--workers", type=int, default=2, help="the gateway's workers (default: 2)")
     args = parser.parse_args()
-    if not (pages := read_pages(args.corpus)):
+    if not (pages := served_pages(args.corpus)):
         parser.error(f"{args.corpus} holds no *.jsonl.xz file")
 
     ca = trustme.CA()

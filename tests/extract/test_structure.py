@@ -68,7 +68,7 @@ def test_a_reference_does_not_reveal_a_hidden_note():
 
 
 def test_terms_and_signatures():
-    html = """<dl><dt>Warp<dd>Taut.<dt class="sig sig-object"><span class="a">fill</span>(<em><a href="/jar">jar</a></em>,
+    html = """<dl><dt>Warp<dd>Taut.<dt class="sig sig-object"><span class="a">fill</span>(<em><a href="/j">jar</a></em>,
     *rest)<a href="/s"><span class="viewcode-link">[source]</span></a><a class="headerlink" href="#f">¶</a><dd>Pour."""
     assert body(html) == "**Warp**\n\nTaut.\n\n`fill(jar, *rest)`\n\nPour."
 

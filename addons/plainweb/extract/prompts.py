@@ -6,16 +6,19 @@ from plainweb.extract.blocks import Leaf, Paragraph
 from plainweb.extract.inlines import Image
 from plainweb.extract.page import Page
 
-ENLARGE = re.compile(
-    r"[(（\[]?\s*(?:(?:press enter or )?(?:click|tap)(?: here| (?:on )?(?:the )?(?:image|photo|picture))? (?:to|for) "
-    r"(?:enlarge|zoom(?: in)?|expand|(?:view|see|open)? ?(?:an? |the )?(?:image in )?(?:larger|full[- ]?size)"
-    r"(?: image| version| view)?)(?: image)?|(?:enlarge|zoom|expand)(?: this)? (?:image|photo)|view (?:larger|full size)"
-    r"(?: image)?|open image in (?:viewer|new tab)|(?:zum vergrößern (?:an)?klicken|bild vergrößern)|cliquez pour agrandir"
-    r"|(?:点击|點擊)(?:图片)?(?:放大|查看[大原]图|看大图)|クリック(?:で|して)拡大)[.!…]*\s*[)）\]]?",
-    re.I,
+_ENLARGE_WORDINGS = (
+    r"(?:press enter or )?(?:click|tap)(?: here| (?:on )?(?:the )?(?:image|photo|picture))? (?:to|for) "
+    r"(?:enlarge|zoom(?: in)?|expand|(?:view |see |open )?(?:an? |the |image in )?(?:larger|full[- ]?size))"
+    r"(?: image| version| view)?",
+    r"(?:enlarge|zoom|expand)(?: this)? (?:image|photo)|view (?:larger|full size)(?: image)?",
+    r"open image in (?:viewer|new tab)",
+    r"zum vergrößern (?:an)?klicken|bild vergrößern|cliquez pour agrandir",
+    r"(?:点击|點擊)(?:图片)?(?:放大|查看[大原]图|看大图)|クリック(?:で|して)拡大",
 )
+ENLARGE = re.compile(rf"[(（\[]?\s*(?:{'|'.join(_ENLARGE_WORDINGS)})[.!…]*\s*[)）\]]?", re.I)
 _STAMP = re.compile(
-    r"版权声明[:：]|原文链接[:：]|著作权归作者所有|商业转载请联系|转载请(?:注明|附上|保留)|The post .{5,200} (?:first )?appeared (?:first )?on "
+    r"版权声明[:：]|原文链接[:：]|著作权归作者所有|商业转载请联系"
+    r"|The post .{5,200} (?:first appeared|appeared first) on "
 )
 _MAX_CHARS = 300
 

@@ -13,7 +13,7 @@ from plainweb.extract.blocks import Code, Leaf, Math, Paragraph, Table, leaves_o
 from plainweb.extract.inlines import FootnoteReference, Link
 from plainweb.extract.page import Page
 from plainweb.extract.selection.features import Features
-from plainweb.extract.selection.words import Floats, Ints
+from plainweb.extract.selection.words import Floats, Numbers
 
 _ADVERT = r"ads?|adv|advert[a-z]*|adsbygoogle|sponsored|werbung|watermark"
 _LINK_BOX = (
@@ -37,7 +37,7 @@ class Choice:
         self.reasons: dict[int, str] = {}
         self.sizes = self.within(features.sizes)
 
-    def within(self, values: Floats | Ints) -> Floats:
+    def within(self, values: Numbers) -> Floats:
         """The sum over each group's leaves."""
         running = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
         sums: Floats = running[self.features.ends] - running[self.features.starts]

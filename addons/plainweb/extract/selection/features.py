@@ -18,6 +18,7 @@ from plainweb.extract.selection.words import (
     UPPER,
     Floats,
     Ints,
+    Numbers,
     Words,
     split_words,
 )
@@ -163,7 +164,7 @@ def _leaf_numbers(
     lengths = np.bincount(owners, minlength=count + 2) + 1e-3
     frequency = np.bincount(buckets, minlength=_BUCKETS)
 
-    def share(of: Floats) -> Floats:
+    def share(of: Numbers) -> Floats:
         return (np.bincount(owners, of[buckets], count + 2) / lengths)[:count]
 
     in_title, in_description = np.zeros((2, _BUCKETS), np.float32)
@@ -260,5 +261,5 @@ def _first_equal(values: Iterable[Hashable]) -> Ints:
     return np.array([first.setdefault(value, index) for index, value in enumerate(values)])
 
 
-def _signed_log(values: Floats) -> Floats:
-    return np.sign(values) * np.log1p(np.abs(values))
+def _signed_log(values: Numbers) -> Numbers:
+    return np.copysign(np.log1p(np.abs(values)), values)
