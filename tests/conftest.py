@@ -77,6 +77,14 @@ def gateway(tmp_path_factory, origin_ca_file):
         yield running
 
 
+@pytest.fixture(scope="session")
+def fetching_gateway(tmp_path_factory, origin_ca_file):
+    """Like `gateway`, but it may also fetch from the origins on a caller's behalf, and does so with no pause."""
+    flags = ["--hosts", "localhost", "--upstream-ca", origin_ca_file, "--allow-private", "127.0.0.1"]
+    with Gateway(tmp_path_factory.mktemp("fetching"), *flags, "--origin-interval", 0) as running:
+        yield running
+
+
 @pytest.fixture
 def client(gateway):
     with gateway.client() as through_gateway:

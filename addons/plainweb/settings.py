@@ -5,6 +5,7 @@ import difflib
 import os
 import re
 from collections.abc import Iterable, Mapping
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, get_origin
 from urllib.parse import urlsplit
@@ -62,6 +63,13 @@ def _host_pattern(pattern: str) -> str:
     return f"!{host}" if pattern.startswith("!") else host
 
 
+def _network(cidr: object) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(str(cidr), strict=False)
+    except ValueError:
+        raise ValueError("write an address or a range, such as 10.0.0.0/8 or ::1") from None
+
+
 def _setting(metavar: str, description: str, **field: Any) -> Any:
     return Field(description=description, json_schema_extra={"metavar": metavar}, **field)
 
@@ -76,6 +84,11 @@ class Settings(BaseModel):
         "PATTERN", "Hosts to convert: example.org, *.example.org, * or !host; else those that rules name", default=()
     )
     force: bool = _setting("", "Also convert pages for clients that do not ask for Markdown", default=False)
+    allow_private: tuple[Annotated[IPv4Network | IPv6Network, BeforeValidator(_network)], ...] = _setting(
+        "CIDR", "Private ranges that the gateway may fetch from for a caller", default=()
+    )
+    robots: bool = _setting("", "Obey robots.txt when fetching for a caller", default=True)
+    origin_interval: float = _setting("SECONDS", "Least time between such fetches from one origin", ge=0, default=0.2)
     rules: tuple[DirectoryPath, ...] = _setting("DIR", "Folders of rule files, besides PLAINWEB_HOME/rules", default=())
     certs: Path = _setting("DIR", "Folder of the gateway's CA", default_factory=lambda: home() / "certs")
     config: FilePath | None = _setting("FILE", "YAML file of settings; else PLAINWEB_HOME/config.yaml", default=None)
@@ -88,6 +101,7 @@ class Settings(BaseModel):
     origin_timeout: float = _setting("SECONDS", "Deadline for an origin to deliver a page", gt=0, default=20)
     max_bytes: ByteSize = _setting("SIZE", "Largest page, decompressed", gt=0, default=MAX_BYTES)
     max_depth: int = _setting("N", "Deepest nesting of elements", ge=1, default=MAX_DEPTH)
+    cache_bytes: ByteSize = _setting("SIZE", "Memory for both caches; 0 turns them off", ge=0, default=128 * 2**20)
 
     @property
     def rule_folders(self) -> list[Path]:

@@ -13,6 +13,17 @@ PAGE = """<!doctype html><html><head><title>Tides</title></head><body>
 <main><h1>Tides</h1><p>The moon pulls the sea towards it twice a day, and the <a href="/tables">tide tables</a>
 say when the water will stand highest in each harbour.</p><p class="aside">Spring tides follow the full moon.</p></main>
 </body></html>"""
+FRESH = {"Cache-Control": "max-age=600"}
+TOPICS = ["anchors", "buoys", "charts", "dredging", "estuaries", "ferries"]
+LONG_PAGE = "<title>Harbour guide</title><main><h1>Harbour guide</h1>{}</main>".format(
+    "".join(
+        f"<h2>{topic.title()}</h2>"
+        + "".join(
+            f"<p>Note {n} on {topic} says that the pilot should look twice and write it down.</p>" for n in range(8)
+        )
+        for topic in TOPICS
+    )
+)
 
 
 @dataclass
@@ -61,13 +72,14 @@ class Origin(ThreadingHTTPServer):
     """Serves HTTPS if given a `trustme.CA`. It answers as `localhost` and as `127.0.0.1`."""
 
     request_queue_size = 128
+    # Ports come round again, and a shared gateway may still have an earlier origin's page in its cache.
+    _numbers = itertools.count()
 
-    def __init__(self, ca=None):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, ca=None, host="127.0.0.1"):
+        super().__init__((host, 0), Handler)
         self.routes = {}
         self.requests = []
-        self._numbers = itertools.count()
-        self.url = f"{'https' if ca else 'http'}://localhost:{self.server_port}"
+        self.url = f"{'https' if ca else 'http'}://{'localhost' if host == '127.0.0.1' else host}:{self.server_port}"
         if ca:
             context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
             ca.issue_cert("localhost", "127.0.0.1").configure_cert(context)
@@ -82,6 +94,10 @@ class Origin(ThreadingHTTPServer):
 
     def serve(self, body=PAGE, status=200, headers=None, path=None):
         return self.route(lambda handler: handler.reply(body, status, headers), path)
+
+    def hits(self, url):
+        """How often the page at `url` was asked for."""
+        return sum(self.url + request.target.partition("?")[0] == url for request in self.requests)
 
     @property
     def last(self):

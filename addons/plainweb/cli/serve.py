@@ -2,11 +2,11 @@
 
 import argparse
 import asyncio
-import logging
 import shlex
 import signal
 from contextlib import suppress
 
+from plainweb.cli.log import log_to_stderr
 from plainweb.proxy.server import Server, serve
 from plainweb.service.hosts import host_table
 from plainweb.settings import Settings, add_flags, load_settings
@@ -18,8 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = load_settings(args)
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", level=logging.WARNING)
-    logging.getLogger("plainweb").setLevel(logging.INFO)
+    log_to_stderr()
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve_until_stopped(settings))
     return 0
@@ -49,4 +48,6 @@ CA certificate: {server.ca}
 Try it offline, and then as a proxy:
   {ask} {server.url}/demo
   {ask} -L -x {server.url} --cacert {shlex.quote(str(server.ca))} https://{example}/
+Or with no proxy and no certificate:
+  curl {server.url}/https://{example}/
 """

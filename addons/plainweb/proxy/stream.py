@@ -23,8 +23,10 @@ from mitmproxy.proxy.layers.http._events import (
 )
 
 from plainweb.errors import PlainwebError
-from plainweb.service.failures import DeadlineError, GatewayError, status_of, too_large
-from plainweb.service.replies import Reply, error_reply, url_without_secrets
+from plainweb.service.failures import GatewayError, origin_too_slow, status_of, too_large
+from plainweb.service.origin_cache import Lookup
+from plainweb.service.replies import Reply, error_reply
+from plainweb.service.urls import url_without_secrets
 from plainweb.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -37,12 +39,14 @@ TICK_SECONDS = 1.0
 class Watch:
     settings: Settings
     method: str
-    headers: http.Headers
+    headers: dict[str, str]
+    """As the client sent them, by names in lower case."""
     url: str | None = None
     timed: bool = False
     """While true, the origin is under `origin_timeout`."""
     answer: http.Response | None = None
     """Set by a hook, ends the flow with this response and drops the origin."""
+    lookup: Lookup | None = None
 
     def response(self, reply: Reply) -> http.Response:
         response = http.Response.make(reply.status, reply.body, reply.raw_headers)
@@ -52,7 +56,12 @@ class Watch:
             response.raw_content = b""
         return response
 
+    def release(self) -> None:
+        if self.lookup:
+            self.lookup.release()
+
     def fail(self, error: PlainwebError) -> None:
+        self.release()
         if self.url:
             logger.warning("%d %s %r", status_of(error), url_without_secrets(self.url), str(error))
         self.answer = self.response(error_reply(error, self.headers, self.url))
@@ -64,8 +73,17 @@ watches: WeakKeyDictionary[http.HTTPFlow, Watch] = WeakKeyDictionary()
 direct_requests: WeakSet[http.HTTPFlow] = WeakSet()
 
 
+def header_dict(request: http.Request) -> dict[str, str]:
+    """mitmproxy's own mapping searches all fields at each look-up."""
+    headers: dict[str, str] = {}
+    for raw_name, raw_value in request.headers.fields:
+        name, value = raw_name.decode(errors="surrogateescape").lower(), raw_value.decode(errors="surrogateescape")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
+
+
 def watch_flow(flow: http.HTTPFlow, settings: Settings) -> Watch:
-    headers = flow.request.headers.copy()
+    headers = header_dict(flow.request)
     headers.setdefault("host", flow.request.authority)
     watch = watches[flow] = Watch(settings, flow.request.method, headers)
     return watch
@@ -134,7 +152,7 @@ class WatchedStream(layer.HttpStream):
             now = time.monotonic()
             self._deadline = self._deadline or now + timeout
             if now >= self._deadline:
-                watch.fail(DeadlineError(f"The origin took longer than the origin_timeout limit of {timeout:g} s."))
+                watch.fail(origin_too_slow(timeout))
             elif self._tick is None:
                 self._tick = commands.RequestWakeup(min(TICK_SECONDS, self._deadline - now))
                 yield self._tick

@@ -1,39 +1,55 @@
-"""What runs inside a worker: the origin's bytes in, finished Markdown out."""
+"""What runs inside a worker: the origin's bytes in, a finished reply's body and counts out.
 
-from collections.abc import Mapping
+Results leave as the bytes that the caches keep, so the event loop neither builds nor reads a document.
+"""
+
+import hashlib
+import json
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-from plainweb.markdown import tokens
+from plainweb.errors import OptionError
+from plainweb.extract.parse import decode
+from plainweb.markdown import origin, tokens, views
 from plainweb.markdown.document import Document
+from plainweb.options import Options, parse_options
 from plainweb.pipeline import convert
 from plainweb.rules import RuleSet
 from plainweb.service.compression import decompress
+from plainweb.service.failures import GatewayError
+from plainweb.service.links import with_links
+from plainweb.service.negotiation import Ask
+from plainweb.service.source import Source
+from plainweb.service.store import pack, unpack
+
+__all__ = ["Converted", "Source", "convert_source", "prepare_worker", "present"]
 
 _rules: RuleSet | None = None
 
 
 @dataclass(frozen=True)
-class Source:
-    """A page as its origin sent it."""
-
-    body: bytes
-    url: str | None = None
-    content_type: str | None = None
-    content_encoding: str = ""
-    status: int = 200
-
-
-@dataclass(frozen=True)
 class Converted:
-    """A document with all that is costly to work out from it, so that the event loop never does."""
+    """One view of a page, with all that is costly to work out from it. `json` is there if it was asked for."""
 
-    document: Document
     markdown: bytes = field(repr=False)
+    json: bytes = field(repr=False)
+    digest: str
     tokens: int
     tokens_estimated: bool
     original_tokens: int
+    title: str | None
+    rule: str | None
+    notices: list[str]
+    # Whether the conversion came from the cache.
+    reused: bool = False
+
+    @classmethod
+    def read(cls, entry: bytes, *, reused: bool) -> Self:
+        head, (markdown, data) = unpack(entry)
+        return cls(markdown, data, **head, reused=reused)
 
 
 def prepare_worker(rules: RuleSet, vocabulary: Path) -> None:
@@ -42,17 +58,69 @@ def prepare_worker(rules: RuleSet, vocabulary: Path) -> None:
     tokens.load_vocabulary(vocabulary, download=False)
 
 
-def convert_source(source: Source, options: Mapping[str, Any], max_bytes: int, max_depth: int) -> Converted:
-    html = decompress(source.body, source.content_encoding, max_bytes)
-    document = convert(
-        html,
-        source.url,
-        content_type=source.content_type,
-        rules=_rules,
-        max_bytes=max_bytes,
-        max_depth=max_depth,
-        **options,
-    )
-    document = replace(document, status=source.status)
-    markdown = document.markdown.encode(errors="replace")
-    return Converted(document, markdown, document.tokens, document.tokens_estimated, tokens.estimate_html(html))
+def convert_source(source: Source, ask: Ask, max_bytes: int, max_depth: int) -> tuple[bytes, bytes | None]:
+    """The conversion, and to save a second job its view too. That is None where `present` has an error to raise."""
+    body = decompress(source.body, source.content_encoding, max_bytes)
+    if source.content_type == "" and _is_binary(body):
+        raise GatewayError(f"The origin sent binary data with no type. Fetch it directly: {source.url}", 415)
+    if source.kind == "page":
+        document = convert(
+            body,
+            source.url,
+            content_type=source.content_type,
+            rules=_rules,
+            max_bytes=max_bytes,
+            max_depth=max_depth,
+            **ask.options.keywords(views=False),
+        )
+    else:
+        document = Document(source.url, decode(body, origin.with_charset(source.content_type)))
+    document, original_tokens = replace(document, status=source.status), tokens.estimate_html(body)
+    conversion = json.dumps([document.to_dict(), original_tokens]).encode()
+    with suppress(OptionError):
+        return conversion, _present(document, original_tokens, ask)
+    return conversion, None
+
+
+def present(conversion: bytes, ask: Ask) -> bytes:
+    """The view of a conversion that `ask` names, for `Converted.read`."""
+    document, original_tokens = json.loads(conversion)
+    return _present(Document.from_dict(document), original_tokens, ask)
+
+
+def _is_binary(body: bytes) -> bool:
+    return body.startswith(b"%PDF-") or (b"\0" in body[:1024] and not body.startswith((BOM_UTF16_BE, BOM_UTF16_LE)))
+
+
+def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
+    whole, options = with_links(document, ask), _with_defaults(document, ask)
+    shown = (views.outline_view if ask.form == "outline" else views.view)(whole, options, version=ask.version)
+    markdown = shown.markdown.encode(errors="replace")
+    data = _as_json(shown, whole, ask) if ask.form == "json" else b""
+    head = {
+        "digest": hashlib.sha256(data or markdown).hexdigest()[:32],
+        "tokens": shown.tokens,
+        "tokens_estimated": shown.tokens_estimated,
+        "original_tokens": original_tokens,
+        "title": shown.title,
+        "rule": shown.rule,
+        "notices": [notice.kind for notice in shown.notices],
+    }
+    return pack(head, markdown, data)
+
+
+def _with_defaults(document: Document, ask: Ask) -> Options:
+    """The caller beats the rule, and the rule beats the door. A query has a budget of its own."""
+    given = document.metadata.get("options", {}) | ask.options.keywords()
+    return parse_options(given if given.get("q") else {"max_tokens": ask.door.max_tokens} | given)
+
+
+def _as_json(shown: Document, whole: Document, ask: Ask) -> bytes:
+    from plainweb.service.json_form import as_json
+
+    chunked = whole
+    if ask.options.q:
+        chunked = shown
+    elif ask.options.section and ask.chunk_tokens:
+        chunked = views.view(whole, parse_options({"section": ask.options.section}))
+    return as_json(shown, whole, views.chunks(chunked, ask.chunk_tokens) if ask.chunk_tokens else None)

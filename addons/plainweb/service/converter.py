@@ -4,21 +4,32 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, Self
 
 import watchfiles
 
 from plainweb.markdown import tokens
+from plainweb.options import parse_options
 from plainweb.rules import RuleStore
-from plainweb.service.conversion import Converted, Source, convert_source, prepare_worker
+from plainweb.service.conversion import Converted, convert_source, prepare_worker, present
+from plainweb.service.flights import Flights
+from plainweb.service.negotiation import Ask
+from plainweb.service.origin_cache import OriginCache
+from plainweb.service.source import Source
+from plainweb.service.store import DAY, MemoryStore, Store, key_of
 from plainweb.service.workers import Worker, Workers
 from plainweb.settings import Settings
+
+if TYPE_CHECKING:
+    from plainweb.service.visitor import Visitor
 
 logger = logging.getLogger(__name__)
 
 VOCABULARY_TIMEOUT = 300
+_VERSION = version("plainweb")
 
 
 @dataclass
@@ -28,6 +39,12 @@ class Totals:
     pages: int = 0
     tokens: int = 0
     original_tokens: int = 0
+
+    def add(self, converted: Converted, ask: Ask) -> None:
+        self.tokens += converted.tokens
+        if ask.options.page == 1:  # Later pages are more of the same original.
+            self.pages += 1
+            self.original_tokens += converted.original_tokens
 
 
 class Converter:
@@ -39,6 +56,12 @@ class Converter:
         self._store = RuleStore(settings.rule_folders)
         self.rules = self._store.current
         self._workers = Workers(settings.workers, settings.convert_timeout)
+        self._counts_exactly = False
+        self.origins = OriginCache(MemoryStore(settings.cache_bytes // 2))
+        # What is private goes to `_local`, which must never leave this process.
+        self._local = MemoryStore(settings.cache_bytes // 2)
+        self.conversions: Store = self._local
+        self._flights = Flights[tuple[bytes, dict[str, bytes]]]()
         self._ready = asyncio.Event()
         self._refreshing = asyncio.Lock()
 
@@ -49,7 +72,17 @@ class Converter:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        if "visitor" in vars(self):
+            await self.visitor.aclose()
+        await self._flights.cancel()
         await self._workers.stop()
+
+    @cached_property
+    def visitor(self) -> "Visitor":
+        """Fetches on a caller's behalf. Most proxies and batches never do, and are spared its start."""
+        from plainweb.service.visitor import Visitor
+
+        return Visitor(self.settings, self.origins)
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[Self]:
@@ -64,20 +97,43 @@ class Converter:
                 await asyncio.wait(chores)
 
     async def convert(self, source: Source, options: Mapping[str, Any]) -> Converted:
-        """Convert in a worker. `options` are keywords of `plainweb.convert`. Raises PlainwebError."""
+        """`present`, for `options` that are keywords of `plainweb.convert`."""
+        return await self.present(source, Ask(parse_options(options)))
+
+    async def present(self, source: Source, ask: Ask) -> Converted:
+        """The view that `ask` names: from the cache, or made in a worker from a conversion. Raises PlainwebError."""
         await self._ready.wait()
+        source, rules = await source.with_digest(), self.rules
+        page = source.digest, source.content_type, source.content_encoding, source.url, source.status
         limits = self.settings.max_bytes, self.settings.max_depth
-        converted = await self._workers.run(convert_source, source, options, *limits)
-        self.totals.pages += 1
-        self.totals.tokens += converted.tokens
-        self.totals.original_tokens += converted.original_tokens
-        return converted
+        key = key_of("conversion", _VERSION, rules.version, limits, page, ask.options.keywords(views=False))
+        view = ask.options.keywords(), ask.form, vars(ask.door), ask.version, ask.chunk_tokens
+        view_key = key_of("view", key, view, self._counts_exactly)
+        store = self._local if source.private else self.conversions
+        if entry := await store.get(view_key):
+            return Converted.read(entry, reused=True)
+
+        async def keep(name: str, value: bytes) -> None:
+            if self.rules is rules:  # Else the job may have run under newer rules than its key says.
+                await store.set(name, value, DAY)
+
+        async def convert() -> tuple[bytes, dict[str, bytes]]:
+            conversion, entry = await self._workers.run(convert_source, replace(source, headers=()), ask, *limits)
+            await keep(key, conversion)
+            return conversion, {view_key: entry} if entry else {}
+
+        stored = await store.get(key)
+        conversion, made = (stored, {}) if stored else await self._flights.share(key, convert)
+        entry = made.get(view_key) or await self._workers.run(present, conversion, ask)
+        await keep(view_key, entry)
+        return Converted.read(entry, reused=bool(stored))
 
     async def _refresh_workers(self) -> None:
         async with self._refreshing:
             rules = self._store.current
             await self._workers.start(partial(prepare_worker, rules, self.settings.vocabulary))
             self.rules = rules
+            self._counts_exactly = await self._workers.run(tokens.is_exact)
 
     async def _follow_rules(self) -> None:
         for folder in self.settings.rule_folders:
@@ -107,7 +163,7 @@ class Converter:
 
     async def _fetch_vocabulary(self) -> None:
         await self._ready.wait()
-        if await self._workers.run(tokens.is_exact):
+        if self._counts_exactly:
             return
         if self.settings.download_vocabulary and await self._download_vocabulary():
             await self._refresh_workers()

@@ -6,9 +6,10 @@ from plainweb.errors import LimitError, OptionError, PlainwebError
 class GatewayError(PlainwebError):
     """A request that the gateway cannot serve."""
 
-    def __init__(self, message: str, status: int = 502) -> None:
+    def __init__(self, message: str, status: int = 502, retry_after: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self.retry_after = retry_after
 
 
 class DeadlineError(LimitError):
@@ -17,6 +18,10 @@ class DeadlineError(LimitError):
 
 def too_large(max_bytes: int) -> LimitError:
     return LimitError(f"The page is larger than the max_bytes limit of {max_bytes:,} bytes.")
+
+
+def origin_too_slow(seconds: float) -> DeadlineError:
+    return DeadlineError(f"The origin took longer than the origin_timeout limit of {seconds:g} s.")
 
 
 def status_of(error: PlainwebError) -> int:

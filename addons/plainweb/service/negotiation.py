@@ -1,21 +1,26 @@
 """Whether a request asks for Markdown, and with which options.
 
-`headers` is always a mapping that ignores case.
+`headers` is always a mapping that is looked up by names in lower case.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 from urllib.parse import unquote_plus, urlsplit
 
 from plainweb.errors import OptionError
-from plainweb.options import OPTION_NAMES, Options, parse_options
+from plainweb.options import MODES, OPTION_NAMES, Options, parse_options
+from plainweb.rules import RuleSet
+
+type Form = Literal["markdown", "outline", "json"]
 
 MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 HTML_TYPES = ("text/html", "application/xhtml+xml")
-OPTION_HEADERS = {f"X-AI-{name.title()}": name for name in OPTION_NAMES}
+OPTION_HEADERS = {f"x-ai-{name}": name for name in OPTION_NAMES}
+ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
+ACCEPT_EITHER = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
 
-_SERVED_MODES = ("1", "full", "0")
-_MODES = (*_SERVED_MODES, "outline", "json", "view")
+_FORMS: dict[str, Form] = {"1": "markdown", "full": "markdown", "outline": "outline", "json": "json"}
 _PARAMETERS = {f"ai-{name}" for name in (*OPTION_NAMES, "version")}
 # These would let another site probe a page through the user's browser.
 _SAME_ORIGIN_OPTIONS = ("select", "remove", "q", "render")
@@ -31,18 +36,42 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Ask:
-    """A request for Markdown. `forced` means that the client did not ask."""
+class Door:
+    """What differs between front doors. Links to more of a page are URLs after `prefix`, or else calls."""
 
-    options: Options
+    prefix: str = ""
+    read_call: str | None = None
+    outline_call: str | None = None
+    same_arguments: str = "url"
+    # The size of a page, where neither the caller nor a rule gives one.
+    max_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A request for a page, through whichever door. `forced` means that the client did not ask."""
+
+    options: Options = field(default_factory=Options)
+    form: Form = "markdown"
+    door: Door = Door()
+    version: str | None = None
+    chunk_tokens: int | None = None
     forced: bool = False
+
+    @property
+    def needs_document(self) -> bool:
+        """Whether even plain text has to be cut or wrapped."""
+        options = self.options
+        return self.form != "markdown" or bool(
+            options.max_tokens or options.section or options.q or self.door.max_tokens
+        )
 
 
 def split_query(query: str) -> Query:
     ours, theirs, values = [], [], {}
     for pair in query.split("&"):
         name, _, value = map(unquote_plus, pair.partition("="))
-        if name in _PARAMETERS or (name == "ai" and value in _MODES):
+        if name in _PARAMETERS or (name == "ai" and value in MODES):
             ours.append(pair)
             values[name] = value
         else:
@@ -53,21 +82,29 @@ def split_query(query: str) -> Query:
 def negotiate(method: str, query: Query, headers: Mapping[str, str], *, force: bool = False) -> Ask | None:
     """None if the origin's own response is wanted. Raises OptionError."""
     mode = query.values.get("ai")
-    cross_site = is_cross_site(headers)
-    if mode == "0" or (cross_site and not is_top_level_navigation(method, headers)):
+    if mode == "0" or (is_cross_site(headers) and not is_top_level_navigation(method, headers)):
         return None
-    asked = mode is not None or prefers_markdown(headers.get("accept", ""))
-    if not asked and not (force and _reads_a_page(method, headers)):
-        return None
-    if mode is not None and mode not in _SERVED_MODES:
-        raise OptionError(f"ai={mode} is not available. Valid values: {', '.join(_SERVED_MODES)}.")
+    if mode is not None or prefers_markdown(headers.get("accept", "")):
+        return read_ask(query, headers)
+    return replace(read_ask(query, headers), forced=True) if force and _reads_a_page(method, headers) else None
 
+
+def read_ask(query: Query, headers: Mapping[str, str]) -> Ask:
+    """What a request that is to be converted asks for. Raises OptionError."""
+    mode, cross_site = query.values.get("ai", "1"), is_cross_site(headers)
+    if mode not in _FORMS:
+        raise OptionError(f"ai={mode} is not available. Valid values: {', '.join(_FORMS)}, 0.")
     options: dict[str, str | bool] = {"full": True} if mode == "full" else {}
     for header, name in OPTION_HEADERS.items():
         value = query.values.get(f"ai-{name}", headers.get(header))
         if value is not None and not (cross_site and name in _SAME_ORIGIN_OPTIONS):
             options[name] = value
-    return Ask(parse_options(options), forced=not asked)
+    return Ask(parse_options(options), _FORMS[mode], version=query.values.get("ai-version", "")[:64] or None)
+
+
+def accept_for(url: str, options: Options, rules: RuleSet) -> str:
+    """What to offer the origin: its own Markdown too, unless a selector or a user's rule needs the HTML."""
+    return ACCEPT_HTML if options.select or options.remove or rules.has_user_rule(url) else ACCEPT_EITHER
 
 
 def media_type(content_type: str) -> str:

@@ -1,21 +1,19 @@
 """The responses that every front door gives: a page as Markdown, or an error as Markdown."""
 
-import hashlib
-import logging
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
-from urllib.parse import quote, urlsplit
 
 from plainweb.errors import PlainwebError
 from plainweb.markdown.document import Document, Notice
 from plainweb.markdown.escaping import escape_line_starts, protect, settle
-from plainweb.service.conversion import Converted
-from plainweb.service.failures import status_of
-from plainweb.service.negotiation import OPTION_HEADERS, prefers_markdown
-
-logger = logging.getLogger(__name__)
+from plainweb.options import OPTION_NAMES
+from plainweb.service.failures import GatewayError, status_of
+from plainweb.service.negotiation import prefers_markdown
+from plainweb.service.reading import Reading
+from plainweb.service.source import Source
+from plainweb.service.urls import printable_url
 
 ETAG_PREFIX = '"plainweb-'
 MARKDOWN = "text/markdown; charset=utf-8"
@@ -26,6 +24,15 @@ _NOT_KEPT = re.compile(
     r"|transfer-encoding|trailer|connection|keep-alive|vary|x-content-type-options|x-(markdown|original)-tokens.*",
     re.IGNORECASE,
 )
+# At the gateway's own address, an origin's cookies, CORS and policies would apply to the gateway.
+_KEPT_AT_OWN_ADDRESS = re.compile(
+    "cache-control|expires|date|age|retry-after|content-(language|signal)|x-robots-tag", re.IGNORECASE
+)
+_INERT = [
+    ("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox"),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+]
+_VARY = ", ".join(["Accept", *(f"X-AI-{name.title()}" for name in OPTION_NAMES)])
 
 
 @dataclass(frozen=True)
@@ -41,32 +48,47 @@ class Reply:
         return [(name.encode(), value.encode(errors="surrogateescape")) for name, value in self.headers]
 
 
-def markdown_reply(
-    converted: Converted,
-    method: str,
-    request: Mapping[str, str],
-    origin_headers: Iterable[tuple[str, str]] = (),
-    timings: Mapping[str, float] | None = None,
-) -> Reply:
-    """`request` is the client's headers as it sent them; `timings` gives each stage's seconds."""
-    origin_headers = list(origin_headers)
-    etag = f'{ETAG_PREFIX}{hashlib.sha256(converted.markdown).hexdigest()[:32]}"'
-    varies = [value for name, value in origin_headers if name.lower() == "vary"]
-    headers = [
-        *((name, value) for name, value in origin_headers if not _NOT_KEPT.fullmatch(name)),
-        ("Vary", merge_vary(", ".join(varies), "Accept", *OPTION_HEADERS)),
+def proxied_reply(reading: Reading, method: str, request: Mapping[str, str]) -> Reply:
+    """A page at its origin's address. `request` is the client's headers as it sent them."""
+    kept = [(name, value) for name, value in reading.source.headers if not _NOT_KEPT.fullmatch(name)]
+    varies = reading.source.header("vary")
+    return _page_reply(reading, method, request, [*kept, ("Vary", merge_vary(varies, _VARY) if varies else _VARY)])
+
+
+def own_reply(reading: Reading, method: str, request: Mapping[str, str]) -> Reply:
+    """A page at the gateway's own address, where nothing of the origin's may act."""
+    kept = [(name, value) for name, value in reading.source.headers if _KEPT_AT_OWN_ADDRESS.fullmatch(name)]
+    reply = _page_reply(reading, method, request, [*kept, *_INERT, ("Vary", _VARY)])
+    # No reply with these may have a body, or they would promise what does not follow.
+    bodiless = reading.source.status in (204, 205, 206, 304)
+    return replace(reply, status=200) if bodiless else reply
+
+
+def _page_reply(reading: Reading, method: str, request: Mapping[str, str], kept: Iterable[tuple[str, str]]) -> Reply:
+    source, converted = reading.source, reading.converted
+    detail = "; detail=conversion-reused" if converted and converted.reused else ""
+    timings = ", ".join([f"{stage};dur={seconds * 1000:.1f}" for stage, seconds in reading.timings.items()])
+    headers = [*kept, ("Cache-Status", f"plainweb; {source.cache_status}{detail}"), ("Server-Timing", timings)]
+    if converted is None:
+        return Reply(source.status, [*_typed(_verbatim_type(source)), *headers], source.body)
+    etag = f'{ETAG_PREFIX}{converted.digest}"'
+    headers += [
         ("ETag", etag),
         ("X-Markdown-Tokens", str(converted.tokens)),
         *([("X-Markdown-Tokens-Estimated", "true")] if converted.tokens_estimated else []),
         ("X-Original-Tokens", str(converted.original_tokens)),
-        ("Cache-Status", "plainweb; fwd=bypass"),
-        *(("Server-Timing", f"{stage};dur={seconds * 1000:.1f}") for stage, seconds in (timings or {}).items()),
     ]
-    status = converted.document.status
     held = {tag.strip().removeprefix("W/") for tag in request.get("if-none-match", "").split(",")}
-    if status == 200 and method in ("GET", "HEAD") and held & {etag, "*"}:
+    if source.status == 200 and method in ("GET", "HEAD") and held & {etag, "*"}:
         return Reply(304, headers)
-    return Reply(status, [*_type_headers(request), *headers], converted.markdown)
+    content_type = "application/json" if converted.json else _markdown_type(request)
+    return Reply(source.status, [*_typed(content_type), *headers], converted.json or converted.markdown)
+
+
+def link_reply(url: str, request: Mapping[str, str]) -> Reply:
+    """`ai=0` at the gateway's own address. A redirect would let any site borrow that address."""
+    document = Document(url, f"The origin's own response: <{printable_url(url)}>\n")
+    return Reply(200, [*_typed(_markdown_type(request)), *_INERT], document.markdown.encode())
 
 
 def error_reply(error: PlainwebError, request: Mapping[str, str], url: str | None = None) -> Reply:
@@ -77,55 +99,34 @@ def error_reply(error: PlainwebError, request: Mapping[str, str], url: str | Non
     body = f"# {title}\n\n{escape_line_starts(settle(protect(cause)))}\n"
     if url:
         body += f"\nThe origin's own response: <{Document(url).link('ai=0')}>\n"
-    notice = Notice("error", cause, "ai=0")
+    notice = Notice("error", cause, "ai=0" if url else None)
     document = Document(url=url, body=body, metadata={"title": title}, notices=(notice,), status=status.value)
-    headers = [*_type_headers(request), ("Cache-Control", "no-store")]
+    headers = [*_typed(_markdown_type(request)), ("Cache-Control", "no-store")]
+    if isinstance(error, GatewayError) and error.retry_after:
+        headers.append(("Retry-After", str(error.retry_after)))
     return Reply(status.value, headers, document.markdown.encode(errors="replace"))
 
 
-def _type_headers(request: Mapping[str, str]) -> list[tuple[str, str]]:
+def _markdown_type(request: Mapping[str, str]) -> str:
     # Browsers may offer text/markdown as a download. Over plain HTTP they send no Sec-Fetch headers.
     navigates = request.get("sec-fetch-mode") == "navigate" or "upgrade-insecure-requests" in request
     as_text = navigates and not prefers_markdown(request.get("accept", ""))
-    return [
-        ("Content-Type", "text/plain; charset=utf-8" if as_text else MARKDOWN),
-        ("X-Content-Type-Options", "nosniff"),
-    ]
+    return "text/plain; charset=utf-8" if as_text else MARKDOWN
 
 
-def merge_vary(vary: str, *names: str) -> str:
+def _verbatim_type(source: Source) -> str:
+    declared = re.search(r"charset=\"?([\w-]{1,40})", source.content_type or "", re.IGNORECASE | re.ASCII)
+    if source.kind == "json":
+        return f"application/json; charset={declared[1]}" if declared else "application/json"
+    return f"text/plain; charset={declared[1] if declared else 'utf-8'}"
+
+
+def _typed(content_type: str) -> list[tuple[str, str]]:
+    return [("Content-Type", content_type), ("X-Content-Type-Options", "nosniff")]
+
+
+def merge_vary(*lists: str) -> str:
     merged: dict[str, str] = {}
-    for name in (*vary.replace(",", " ").split(), *names):
+    for name in " ".join(lists).replace(",", " ").split():
         merged.setdefault(name.lower(), name)
     return "*" if "*" in merged else ", ".join(merged.values())
-
-
-def with_parameters(url: str, parameters: str) -> str:
-    address, mark, fragment = url.partition("#")
-    return f"{address}{'&' if '?' in address else '?'}{parameters}{mark}{fragment}"
-
-
-def printable_url(url: str) -> str:
-    """Percent-encode whatever could end the URL in Markdown, a header or a log line."""
-    return quote(url, safe="%/:?#[]@!$&'()*+,;=", errors="surrogateescape")
-
-
-def url_without_secrets(url: str) -> str:
-    parts = urlsplit(url)
-    path = parts.path.partition(";")[0]
-    return printable_url(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}") + ("?..." if parts.query else "")
-
-
-def log_conversion(converted: Converted, seconds: float) -> None:
-    document = converted.document
-    logger.info(
-        "%d %s rule=%s tokens=~%d->%s%d time=%.0fms%s",
-        document.status,
-        url_without_secrets(document.url or ""),
-        document.rule or "-",
-        converted.original_tokens,
-        "~" if converted.tokens_estimated else "",
-        converted.tokens,
-        seconds * 1000,
-        "".join(f" notice={notice.kind}" for notice in document.notices),
-    )

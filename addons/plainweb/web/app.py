@@ -10,7 +10,7 @@ from plainweb.errors import PlainwebError
 from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
 from plainweb.service.replies import error_reply
-from plainweb.web import demo, setup
+from plainweb.web import demo, read, setup
 from plainweb.web.responses import respond
 
 
@@ -19,6 +19,7 @@ def create_app(converter: Converter, ca: Path) -> FastAPI:
     app = FastAPI(title="plainweb", docs_url=None, redoc_url=None)
     app.include_router(setup.router(converter, ca))
     app.include_router(demo.router(converter))
+    app.include_router(read.router(converter))
 
     @app.exception_handler(PlainwebError)
     async def explain(request: Request, error: PlainwebError) -> Response:

@@ -1,13 +1,12 @@
 """A bundled page that negotiates like any other, so that a first try works offline."""
 
-import time
-
 from fastapi import APIRouter, Request, Response
 
-from plainweb.service.conversion import Source
 from plainweb.service.converter import Converter
 from plainweb.service.negotiation import negotiate, split_query
-from plainweb.service.replies import log_conversion, markdown_reply
+from plainweb.service.reading import read
+from plainweb.service.replies import own_reply
+from plainweb.service.source import Source
 from plainweb.web.responses import respond, static_file, static_page
 
 
@@ -21,10 +20,6 @@ def router(converter: Converter) -> APIRouter:
         if ask is None:
             return static_page("demo.html")
         source = Source(static_file("demo.html"), f"{request.base_url}demo", "text/html")
-        started = time.monotonic()
-        converted = await converter.convert(source, ask.options.keywords())
-        seconds = time.monotonic() - started
-        log_conversion(converted, seconds)
-        return respond(markdown_reply(converted, request.method, request.headers, timings={"convert": seconds}))
+        return respond(own_reply(await read(converter, source, ask), request.method, request.headers))
 
     return routes

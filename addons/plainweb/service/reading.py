@@ -1,0 +1,72 @@
+"""The one reading path. Every front door ends in `read`; those that fetch for a caller begin at `read_url`."""
+
+import asyncio
+import logging
+import time
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from plainweb.service.compression import decompress
+from plainweb.service.conversion import Converted
+from plainweb.service.converter import Converter
+from plainweb.service.fetching import parse_url, without_credentials
+from plainweb.service.negotiation import Ask, accept_for
+from plainweb.service.source import Source
+from plainweb.service.urls import url_without_secrets
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Without `converted`, the source is text or JSON to be served as it is, and its body is decompressed."""
+
+    source: Source
+    converted: Converted | None
+    # The seconds of each stage.
+    timings: dict[str, float] = field(default_factory=dict)
+
+
+async def read_url(
+    converter: Converter, url: str, ask: Ask, *, cache_control: str = "", person: bool = False
+) -> Reading:
+    """Fetch a page on a caller's behalf. robots.txt does not bind a `person`. Raises PlainwebError."""
+    started = time.monotonic()
+    accept = partial(accept_for, options=ask.options, rules=converter.rules)
+    source = await converter.visitor.fetch(parse_url(url), accept, cache_control=cache_control, person=person)
+    return await read(converter, source, ask, time.monotonic() - started)
+
+
+async def read_html(converter: Converter, url: str, html: str, ask: Ask) -> Reading:
+    """Read a page that the caller supplied. Nothing is fetched."""
+    address = str(without_credentials(parse_url(url)))
+    return await read(converter, Source(html.encode(errors="replace"), address, "text/html; charset=utf-8"), ask)
+
+
+async def read(converter: Converter, source: Source, ask: Ask, origin_seconds: float | None = None) -> Reading:
+    """Raises PlainwebError."""
+    timings = {} if origin_seconds is None else {"origin": origin_seconds}
+    if source.kind != "page" and not ask.needs_document:
+        body = await asyncio.to_thread(decompress, source.body, source.content_encoding, converter.settings.max_bytes)
+        return Reading(replace(source, body=body, content_encoding="", digest=""), None, timings)
+    started = time.monotonic()
+    converted = await converter.present(source, ask)
+    timings["convert"] = time.monotonic() - started
+    converter.totals.add(converted, ask)
+    _log(source, converted, timings["convert"])
+    return Reading(source, converted, timings)
+
+
+def _log(source: Source, converted: Converted, seconds: float) -> None:
+    logger.info(
+        "%d %s rule=%s tokens=~%d->%s%d time=%.0fms%s%s",
+        source.status,
+        url_without_secrets(source.url or ""),
+        converted.rule or "-",
+        converted.original_tokens,
+        "~" if converted.tokens_estimated else "",
+        converted.tokens,
+        seconds * 1000,
+        " cached" if converted.reused else "",
+        "".join(f" notice={kind}" for kind in converted.notices),
+    )

@@ -1,0 +1,19 @@
+"""URLs as they go into headers, Markdown and the log."""
+
+from urllib.parse import quote, urlsplit
+
+
+def with_parameters(url: str, parameters: str) -> str:
+    address, mark, fragment = url.partition("#")
+    return f"{address}{'&' if '?' in address else '?'}{parameters}{mark}{fragment}"
+
+
+def printable_url(url: str) -> str:
+    """Percent-encode whatever could end the URL in Markdown, a header or a log line."""
+    return quote(url, safe="%/:?#[]@!$&'()*+,;=", errors="surrogateescape")
+
+
+def url_without_secrets(url: str) -> str:
+    parts = urlsplit(url)
+    path = parts.path.partition(";")[0]
+    return printable_url(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}") + ("?..." if parts.query else "")
