@@ -1,13 +1,14 @@
 """A page in, a document out: the stages in order."""
 
 import logging
+from copy import deepcopy
 from typing import Any
 
 from plainweb.errors import PlainwebError
 from plainweb.extract.bylines import read_byline
 from plainweb.extract.fallback import read_fallback
 from plainweb.extract.metadata import read_metadata
-from plainweb.extract.page import Page
+from plainweb.extract.page import Marks, Page
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH, decode, parse
 from plainweb.extract.selection import select_content
 from plainweb.extract.visibility import mark_hidden
@@ -18,7 +19,8 @@ from plainweb.markdown.safety_net import write_literally
 from plainweb.markdown.writer import write
 from plainweb.options import Options, parse_options
 from plainweb.rules import Rule, RuleSet, builtin_rules
-from plainweb.rules.apply import apply_rule
+from plainweb.rules.apply import apply_rule, note_defaults, with_defaults
+from plainweb.rules.expectations import stale, unmet
 
 logger = logging.getLogger(__name__)
 
@@ -37,17 +39,22 @@ def convert(
     chosen = parse_options(options)
     if origin.is_markdown(content_type):
         return _convert_markdown(html, url, content_type, chosen, max_bytes, max_depth)
-    page = open_page(html, url, content_type, max_bytes=max_bytes, max_depth=max_depth)
+    return convert_page(open_page(html, url, content_type, max_bytes=max_bytes, max_depth=max_depth), chosen, rules)
+
+
+def convert_page(page: Page, options: Options, rules: RuleSet | None = None) -> Document:
+    """Convert an opened page, which is left with the marks that say why."""
     rule = None
     try:
-        rule = mark(page, chosen, rules)
-        body = write(page, chosen)
+        rule = mark(page, options, rules)
+        options = with_defaults(options, rule)
+        body = write(page, options)
     except PlainwebError:
         raise
     except Exception:
         logger.exception("The converter failed on a page, which is converted literally instead")
-        body = write_literally(page, chosen)
-    return Document(url, body, page.metadata, tuple(page.notices), rule.name if rule else None)
+        body = write_literally(page, options)
+    return Document(page.url, body, page.metadata, tuple(page.notices), rule.name if rule else None)
 
 
 def open_page(
@@ -70,8 +77,20 @@ def open_page(
 
 
 def mark(page: Page, options: Options, rules: RuleSet | None = None) -> Rule | None:
-    """Read an opened page into blocks, each marked with why it stays or goes. Returns the rule that applied."""
+    """Read an opened page into blocks, each marked with why it stays or goes. Returns the rule that matched."""
     rule = (builtin_rules() if rules is None else rules).match(page)
+    options = with_defaults(options, rule)
+    metadata = deepcopy(page.metadata) if rule and rule.expect else {}
+    _read(page, rule, options)
+    if rule and (why := next(unmet(page, rule, options), None)):
+        page.marks, page.metadata, page.notices = Marks(hidden=page.marks.hidden), metadata, [stale(rule, why)]
+        page.blocks, page.leaves, page.boxes = [], [], []
+        _read(page, None, options)
+    note_defaults(page, rule)
+    return rule
+
+
+def _read(page: Page, rule: Rule | None, options: Options) -> None:
     apply_rule(page, rule, options)
     read_blocks(page)
     read_fallback(page)
@@ -79,7 +98,6 @@ def mark(page: Page, options: Options, rules: RuleSet | None = None) -> Rule | N
     if not options.full and page.marks.clean:
         select_content(page)
     read_byline(page)
-    return rule
 
 
 def _convert_markdown(

@@ -1,5 +1,6 @@
 import pytest
 
+from plainweb import convert
 from plainweb.rules import RuleStore
 
 
@@ -13,3 +14,17 @@ def load(tmp_path):
         return RuleStore([tmp_path])
 
     return write
+
+
+@pytest.fixture
+def read(load):
+    """`read(rule, page, **options)` converts a page at example.org with a rule named `site`."""
+
+    def with_rule(text, page, **options):
+        store = load(site="match: {hosts: [example.org]}\n" + text)
+        assert not store.problems
+        document = convert(page, "https://example.org/", rules=store.current, **options)
+        assert "safety-net" not in [notice.kind for notice in document.notices]
+        return document
+
+    return with_rule

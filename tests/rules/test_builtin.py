@@ -1,51 +1,57 @@
-"""Each page has its site's markup around words of our own."""
+"""Every built-in rule is checked and tested from its own file, so a new one needs no Python."""
 
+import json
+from dataclasses import replace
+
+import jsonschema
 import pytest
+import yaml
 
 from plainweb import convert
 from plainweb.rules import builtin_rules
 from plainweb.rules.files import find_rule_files, read_builtin, read_rule
-from plainweb.rules.store import builtin_folder
+from plainweb.rules.store import SCHEMA_NAME, builtin_folder
+from plainweb.rules.validation import json_schema
+from plainweb.service.authoring.testing import run_test
 
-WIKIPEDIA = """<title>Kettle - Wikipedia</title><meta name="generator" content="MediaWiki 1.46.0">
-<main id="content"><header><h1 id="firstHeading"><span>Kettle</span></h1><label>12 languages</label></header>
-<div id="bodyContent"><div id="siteSub">From Wikipedia</div><div id="mw-content-text"><div class="mw-parser-output">
-<p>A kettle has a <a class="new" href="/w/index.php?title=Spout&amp;redlink=1">spout</a>.</p>
-<div class="mw-heading"><h2 id="Use">Use</h2><span class="mw-editsection">[<a href="/edit">edit</a>]</span></div>
-<p>It boils water.</p><div class="navbox">Kitchen tools</div></div><div class="printfooter">Retrieved</div></div>
-<div id="catlinks">Categories</div></div></main>"""
-MDN = """<title>Kettle - Web APIs | MDN</title><main id="content">
-<div class="reference-layout__header"><h1>Kettle</h1><p>A kettle has a spout.</p></div>
-<aside class="reference-layout__toc"><nav class="reference-toc"><h2>In this article</h2></nav></aside>
-<div class="reference-layout__body"><section><h2 id="use"><a class="heading-anchor" href="#use">Use</a></h2>
-<div class="code-example"><div class="example-header"><span>js</span></div></div><p>It boils water.</p></section>
-<section class="content-section article-footer"><h2>Help improve MDN</h2></section></div></main>"""
-SPHINX = """<title>Kettle</title><script src="../_static/documentation_options.js?v=1"></script>
-<div class="document"><div class="body" role="main"><section>
-<h1>Kettle<a class="headerlink" href="#kettle">¶</a></h1><p>A kettle has a spout.</p>
-<h2><a class="toc-backref" href="#id1">Use</a></h2>
-<p>It boils water.<a href="_modules/k.html"><span class="viewcode-link">[source]</span></a></p></section></div>
-<div class="sphinxsidebar" role="navigation"><h3>Quick search</h3></div></div><div class="footer">Powered</div>"""
-CASES = {
-    "wikipedia": ("https://de.m.wikipedia.org/wiki/Kettle", WIKIPEDIA),
-    "mdn": ("https://developer.mozilla.org/en-US/docs/Web/API/Kettle", MDN),
-    "sphinx": ("https://example.org/kettle.html", SPHINX),
-}
+SCHEMA = json.loads((builtin_folder() / SCHEMA_NAME).read_text())
+each_file = pytest.mark.parametrize("path", find_rule_files(builtin_folder()), ids=lambda path: path.stem)
 
 
-@pytest.mark.parametrize("name", [rule.name for rule in builtin_rules().builtin])
-def test_each_rule_keeps_the_article_alone(name):
-    url, page = CASES[name]
-    document = convert(page, url)
-    assert (document.rule, document.title) == (name, "Kettle")
-    assert document.body == "# Kettle\n\nA kettle has a spout.\n\n## Use\n\nIt boils water.\n"
+@each_file
+def test_a_rule_passes_its_own_tests(path):
+    file = read_rule(path, path.read_bytes())
+    assert file.rule.tests or not file.rule.enabled, "a built-in rule needs a test"
+    for test in file.rule.tests:
+        assert test.get("live", True) is not True, "the page is made up: set live to a real page's address, or false"
+        assert not (failures := run_test(file, test, builtin_rules())), "\n".join(failures)
 
 
-def test_a_heading_alone_is_not_taken_for_the_article():
-    document = convert(WIKIPEDIA.replace("mw-content-text", "renamed"), CASES["wikipedia"][0])
-    assert "stale-rule" in [notice.kind for notice in document.notices]
-
-
-@pytest.mark.parametrize("path", find_rule_files(builtin_folder()), ids=lambda path: path.name)
+@each_file
 def test_a_rule_read_on_trust_equals_the_checked_one(path):
+    checked = read_rule(path, path.read_bytes()).rule
+    assert read_builtin(path).rule == replace(checked, tests=[]), "tests must be the last key"
+    assert checked.name == path.stem
+    jsonschema.validate(yaml.safe_load(path.read_bytes()), SCHEMA)
+
+
+def test_a_trusted_file_may_give_one_value_for_a_list(tmp_path):
+    path = tmp_path / "site.yaml"
+    path.write_text("match: {hosts: a.org}\nitems: {selector: .post, author: .by, fields: {price: .price}}")
     assert read_builtin(path).rule == read_rule(path, path.read_bytes()).rule
+
+
+def test_the_published_schema_is_current():
+    assert json_schema() == SCHEMA, f"run: plainweb rules schema > rules/{SCHEMA_NAME}"
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
+
+
+@pytest.mark.parametrize("rule", [{"contnet": "main"}, {"items": {"author": ".by"}}, {"options": {"links": "all"}}])
+def test_the_schema_refuses_mistakes(rule):
+    assert jsonschema.Draft202012Validator(SCHEMA).is_valid({"content": "main", "remove": [".ad"]})
+    assert not jsonschema.Draft202012Validator(SCHEMA).is_valid(rule)
+
+
+def test_a_heading_alone_is_not_taken_for_a_wikipedia_article():
+    page = '<meta name="generator" content="MediaWiki"><main id="content"><h1 id="firstHeading">Kettle</h1><p>It boils.'
+    assert "stale-rule" in [notice.kind for notice in convert(page, "https://en.wikipedia.org/wiki/Kettle").notices]

@@ -27,6 +27,11 @@ def matched(rules, url=URL):
         ({"selector": [".missing", "body > .kiln p"]}, True),
         ({"selector": ["head link[href*=kiln]"]}, True),
         ({"selector": ["head script, .kiln"]}, True),
+        ({"selector": ["div:not(.missing)"]}, True),
+        ({"selector": [":is(.missing, .kiln)"]}, True),
+        ({"selector": [".missing:has(p), div:has(p)"]}, True),
+        ({"selector": ['link[href="kiln.css"]']}, True),
+        ({"selector": [".kiln > h1"]}, False),
         ({"selector": ["head .kiln"]}, False),
         ({"hosts": ["docs.example.org"], "paths": ["/guide/*"], "generator": ["Kiln"], "selector": [".no"]}, False),
     ],
@@ -63,3 +68,9 @@ def test_has_user_rule_looks_at_the_url_alone():
     assert not rules.has_user_rule("https://a.org/blog")
     assert not rules.has_user_rule("https://b.org/")
     assert (rules.hosts, rules.user_hosts) == (("a.org", "b.org"), ("a.org",))
+
+
+def test_one_platform_is_found_among_many():
+    rules = [Rule(f"other-{number}", match={"selector": [f".other-{number} p"]}) for number in range(500)]
+    assert matched(RuleSet(rules)) is None
+    assert matched(RuleSet([*rules, Rule("site", match={"selector": [".kiln p"]})])) == "site"

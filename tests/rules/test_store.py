@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from plainweb.rules import RuleStore, builtin_rules
+from plainweb.rules import RuleError, RuleStore, builtin_rules
 
 RULE = "match: {hosts: [example.org]}\ncontent: [main]\n"
 
@@ -67,3 +67,22 @@ def test_a_builtin_rule_can_be_extended_or_switched_off(load):
 def test_rules_can_be_sent_to_a_worker(load):
     rules = load(site=RULE + "replace: {pattern: a}").current
     assert pickle.loads(pickle.dumps(rules)).version == rules.version
+
+
+def test_a_draft_stands_in_for_its_file_and_changes_nothing(load, tmp_path):
+    store = load(site=RULE, base="enabled: false\nremove: .ad")
+    draft = store.with_draft(tmp_path / "site.yaml", RULE.replace("main", "article") + "extends: base")
+    assert [(rule.content, rule.remove) for rule in draft.rules.user] == [(["article"], [".ad"])]
+    assert store.current.user[0].content == ["main"]
+
+
+@pytest.mark.parametrize("mistake", ["name: site", "extends: missing", "keep: 'p['"])
+def test_a_drafts_mistakes_have_their_line(load, tmp_path, mistake):
+    with pytest.raises(RuleError) as error:
+        load(site=RULE).with_draft(tmp_path / "new.yaml", RULE + mistake)
+    assert [problem.line for problem in error.value.problems] == [3]
+
+
+def test_tests_do_not_change_the_version(load):
+    tests = "tests: [{url: 'https://example.org/', html: Tides, contains: Tides}]"
+    assert load(site=RULE).current.version == load(site=RULE + tests).current.version

@@ -11,7 +11,13 @@ from typing import NamedTuple
 import yaml
 
 from plainweb.errors import PlainwebError
+from plainweb.rules.hints import with_lists
 from plainweb.rules.schema import Rule
+
+
+def printable(text: str) -> str:
+    """One harmless line of a report."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
 class Problem(NamedTuple):
@@ -20,7 +26,7 @@ class Problem(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        return "".join(c if c.isprintable() else repr(c)[1:-1] for c in f"{self.path}:{self.line}: {self.message}")
+        return printable(f"{self.path}:{self.line}: {self.message}")
 
 
 class RuleError(PlainwebError):
@@ -40,6 +46,7 @@ class RuleFile(NamedTuple):
     path: Path
     rule: Rule
     lines: Mapping[str, int]
+    test_lines: tuple[int, ...] = ()
 
     def problem(self, key: str, message: str) -> Problem:
         return Problem(self.path, self.lines.get(key, 1), message)
@@ -57,9 +64,10 @@ def find_rule_files(place: Path) -> list[Path]:
 
 
 def read_builtin(path: Path) -> RuleFile:
-    """Read a file on trust. The tests hold every built-in rule to the form that `read_rule` returns."""
-    data = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    return RuleFile(path, Rule(**data), dict.fromkeys(data, 1))
+    """Read a file on trust, up to its `tests`. The test suite holds the result to what `read_rule` returns."""
+    source = path.read_bytes().partition(b"\ntests:")[0]
+    data = yaml.load(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return RuleFile(path, Rule(**{"name": path.stem} | with_lists(data, Rule)), dict.fromkeys(data, 1))
 
 
 def read_rule(path: Path, source: bytes) -> RuleFile:
@@ -87,4 +95,5 @@ def read_rule(path: Path, source: bytes) -> RuleFile:
     rule, errors = validate({"name": re.sub(r"[^\w.-]+", "-", path.stem)[:80]} | data)
     if rule is None:
         raise RuleError(*sorted(Problem(path, line_of(root, place), message) for place, message in errors))
-    return RuleFile(path, rule, {key: line_of(root, (key,)) for key in data})
+    lines = {key: line_of(root, (key,)) for key in data}
+    return RuleFile(path, rule, lines, tuple(line_of(root, ("tests", index)) for index in range(len(rule.tests))))

@@ -1,14 +1,16 @@
 """Telling a platform by its markup, with as few passes over the page as possible."""
 
 import re
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Set
+from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
-
+from plainweb.extract.page import Page
 from plainweb.rules.schema import Rule
 
 _WITHIN_HEAD = re.compile(r"head [^,+~]+")
+_ARGUMENTS = re.compile(r"""\[(?:"[^"]*"|'[^']*'|[^\]"'])*+\]|\(.*\)""", re.DOTALL)
+_NAME = re.compile(r"[.#][\w-]+")
+_FEW_NAMES = 24
 
 
 def has_fingerprint(rule: Rule) -> bool:
@@ -16,38 +18,77 @@ def has_fingerprint(rule: Rule) -> bool:
 
 
 class Fingerprints:
-    """Tests one page against `rules`. Nothing is searched until a rule needs it."""
+    """Tests one page. Nothing is searched until a rule needs it."""
 
-    def __init__(self, tree: LexborHTMLParser, rules: Sequence[Rule]) -> None:
-        self._tree = tree
-        self._rules = rules
-        self._hits: dict[bool, list[LexborNode]] = {}
+    def __init__(self, page: Page) -> None:
+        self._page = page
 
     def fit(self, rule: Rule) -> bool:
         generators, selectors = rule.match.get("generator"), rule.match.get("selector")
-        if generators and not any(name.lower() in self._generator for name in generators):
+        if generators and not any(name.lower() in self.generator for name in generators):
             return False
-        return not selectors or any(map(self._has, selectors))
+        return not selectors or any(self.has(each, in_head=_in_head(each)) for each in selectors)
 
     @cached_property
-    def _generator(self) -> str:
-        tags = self._tree.head.css("meta[name=generator i]") if self._tree.head else []
+    def generator(self) -> str:
+        head = self._page.tree.head
+        tags = head.css("meta[name=generator i]") if head else []
         return "\n".join(tag.attrs.get("content") or "" for tag in tags).lower()
 
-    def _has(self, selector: str) -> bool:
-        # One pass looks for every rule's selectors, and most pages have none of them.
-        in_head = _in_head(selector)
-        scope = self._tree.head if in_head else self._tree.root
-        if scope is None:
-            return False
-        if in_head not in self._hits:
-            wanted = [s for rule in self._rules for s in rule.match.get("selector", ()) if _in_head(s) == in_head]
-            self._hits[in_head] = scope.css(", ".join(wanted))
-        hits = self._hits[in_head]
-        return any(node.css_matches(selector) for node in (hits if len(hits) < 8 else [scope]))
+    def among(self, names: Set[str]) -> Set[str]:
+        """Which of these `.class` and `#id` names the page has."""
+        styles = self._page.styles
+        # The cascade has listed them all if the page has CSS of its own. If not, a search for a few is quicker.
+        listed = "_named" in vars(styles)
+        if not listed and len(names) <= _FEW_NAMES and not self.has(", ".join(names), in_head=False):
+            return set()
+        return names & styles._named.keys()
+
+    def has(self, selector: str, *, in_head: bool) -> bool:
+        scope = self._page.tree.head if in_head else self._page.tree.root
+        return scope is not None and scope.css_first(selector) is not None
 
 
-@cache
+class Platforms:
+    """Rules for any host, each filed under something that a page must have for it to fit."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._by_generator: list[tuple[str, Rule]] = []
+        self._by_name: dict[str, list[Rule]] = {}
+        # Selectors that need a search, by whether it is of the head alone.
+        self._searched: dict[bool, list[tuple[str, Rule]]] = {}
+        for rule in rules:
+            generators = rule.match.get("generator", ())
+            self._by_generator += [(name.lower(), rule) for name in generators]
+            for selector in () if generators else rule.match["selector"]:
+                if not _in_head(selector) and (name := _required_name(selector)):
+                    self._by_name.setdefault(name, []).append(rule)
+                else:
+                    self._searched.setdefault(_in_head(selector), []).append((selector, rule))
+
+    def possible(self, page: Fingerprints) -> list[Rule]:
+        """All the rules that fit, and few others."""
+        found = []
+        if self._by_generator and (generator := page.generator):
+            found += [rule for name, rule in self._by_generator if name in generator]
+        if self._by_name:
+            found += [rule for name in page.among(self._by_name.keys()) for rule in self._by_name[name]]
+        for in_head, entries in self._searched.items():
+            # One pass looks for them all, and most pages have none.
+            if page.has(", ".join([selector for selector, _ in entries]), in_head=in_head):
+                found += [rule for _, rule in entries]
+        return list({rule.name: rule for rule in found}.values())
+
+
 def _in_head(selector: str) -> bool:
     """Whether only `<head>` need be searched, which is a small part of a page."""
     return bool(_WITHIN_HEAD.fullmatch(selector))
+
+
+def _required_name(selector: str) -> str | None:
+    """A `.class` or `#id` that the page must have. The longest is likely the rarest."""
+    bare = _ARGUMENTS.sub(" ", selector)
+    # A comma between two pairs of brackets goes with their arguments.
+    if "\\" in selector or "," in bare or ("," in selector and selector.count("(") > 1):
+        return None
+    return max(_NAME.findall(bare), key=len, default=None)

@@ -9,8 +9,8 @@ from plainweb.rules.schema import Rule
 
 
 def resolve(file: RuleFile, user: Mapping[str, RuleFile], builtin: Mapping[str, RuleFile]) -> Rule:
-    """The file's rule with all that it inherits. Both mappings are by name."""
-    rule = _inherit([file], user, builtin)
+    """The file's rule with all that it inherits. Tests stay with the file. Both mappings are by name."""
+    rule = dataclasses.replace(_inherit([file], user, builtin), tests=[])
     if rule.enabled and not any(rule.match.values()):
         raise RuleError(
             file.problem("match", "the rule matches no page: give match hosts, paths, generator or selector")
@@ -42,7 +42,7 @@ def _inherit(chain: Sequence[RuleFile], user: Mapping[str, RuleFile], builtin: M
 def _merge(key: str, inherited: Any, own: Any) -> Any:
     if key == "match":
         return own
-    if key == "content":
+    if key in ("content", "follow"):
         return own + inherited
     if isinstance(own, list):
         return inherited + own

@@ -1,16 +1,13 @@
 """Choosing the one rule that applies to a page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import takewhile
 from urllib.parse import unquote, urlsplit
 
 from plainweb.extract.page import Page
-from plainweb.rules.fingerprints import Fingerprints, has_fingerprint
+from plainweb.rules.fingerprints import Fingerprints, Platforms, has_fingerprint
 from plainweb.rules.schema import Rule, normalise_host
-
-_EXACT, _WILDCARD, _ANY_HOST = range(3)
 
 
 class RuleSet:
@@ -20,11 +17,7 @@ class RuleSet:
         written = {rule.name: rule for rule in user}
         self.user = tuple(rule for rule in written.values() if rule.enabled)
         self.builtin = tuple(rule for rule in builtin if rule.enabled and rule.name not in written)
-        self._user_names = frozenset(written)
-        self._by_host: dict[str | None, list[Rule]] = {}
-        for rule in self.user + self.builtin:
-            for host in rule.match.get("hosts") or (None,):
-                self._by_host.setdefault(host, []).append(rule)
+        self._user, self._builtin = _Index(self.user), _Index(self.builtin)
 
     @cached_property
     def hosts(self) -> tuple[str, ...]:
@@ -44,31 +37,48 @@ class RuleSet:
 
     def has_user_rule(self, url: str | None) -> bool:
         """Whether a user's rule claims this URL. One for a platform on any host needs the page, so does not count."""
-        return any(
-            rule.name in self._user_names and (rule.match.get("hosts") or not has_fingerprint(rule))
-            for rule in self._candidates(url)
-        )
+        host, path = _locate(url)
+        return bool(self._user.for_host(host, path) or _ranked(self._user.by_path, path))
 
     def match(self, page: Page) -> Rule | None:
-        candidates = self._candidates(page.url)
-        # The page is searched only for the rules that outrank the first one that the URL alone settles.
-        unsettled = list(takewhile(has_fingerprint, candidates))
-        fingerprints = Fingerprints(page.tree, unsettled)
-        return next((rule for rule in candidates if fingerprints.fit(rule)), None)
+        host, path = _locate(page.url)
+        fingerprints = Fingerprints(page)
+        return self._user.match(host, path, fingerprints) or self._builtin.match(host, path, fingerprints)
 
-    def _candidates(self, url: str | None) -> list[Rule]:
-        """The rules whose hosts and paths hold, best first."""
-        host, path = _locate(url)
-        ranked = []
-        for host_rank, pattern in _host_patterns(host):
-            for rule in self._by_host.get(pattern, ()):
-                globs = rule.match.get("paths")
-                lengths = [len(glob) for glob in globs or () if path and fnmatchcase(path, unquote(glob))]
-                if lengths or not globs:
-                    builtin = rule.name not in self._user_names
-                    rank = (builtin, host_rank, -max(lengths, default=0), not has_fingerprint(rule), rule.name)
-                    ranked.append((rank, rule))
-        return [rule for _, rule in sorted(ranked, key=lambda pair: pair[0])]
+
+class _Index:
+    """Finds the few rules that can apply, without a look at the rest."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._by_host: dict[str, list[Rule]] = {}
+        for rule in rules:
+            for host in rule.match.get("hosts", ()):
+                self._by_host.setdefault(host, []).append(rule)
+        anywhere = [rule for rule in rules if not rule.match.get("hosts")]
+        self.by_path = [rule for rule in anywhere if not has_fingerprint(rule)]
+        self._platforms = Platforms(filter(has_fingerprint, anywhere))
+
+    def for_host(self, host: str, path: str) -> list[Rule]:
+        """The rules that name the host and whose paths hold, best first."""
+        wildcards = [rule for pattern in _wildcards(host) for rule in self._by_host.get(pattern, ())]
+        return _ranked(self._by_host.get(host, ()), path) + _ranked(wildcards, path)
+
+    def match(self, host: str, path: str, fingerprints: Fingerprints) -> Rule | None:
+        # The page is searched for platforms only if its host does not settle it.
+        return next(filter(fingerprints.fit, self.for_host(host, path)), None) or next(
+            filter(fingerprints.fit, _ranked(self.by_path + self._platforms.possible(fingerprints), path)), None
+        )
+
+
+def _ranked(rules: Iterable[Rule], path: str) -> list[Rule]:
+    """The rules whose paths hold, best first."""
+    ranked = []
+    for rule in rules:
+        globs = rule.match.get("paths")
+        lengths = [len(glob) for glob in globs or () if path and fnmatchcase(path, unquote(glob))]
+        if lengths or not globs:
+            ranked.append(((-max(lengths, default=0), not has_fingerprint(rule), rule.name), rule))
+    return [rule for _, rule in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _hosts_of(rules: Iterable[Rule]) -> tuple[str, ...]:
@@ -84,9 +94,7 @@ def _locate(url: str | None) -> tuple[str, str]:
         return "", ""
 
 
-def _host_patterns(host: str) -> Iterator[tuple[int, str | None]]:
-    yield _EXACT, host
+def _wildcards(host: str) -> Iterator[str]:
     while host:
-        yield _WILDCARD, f"*.{host}"
+        yield f"*.{host}"
         host = host.partition(".")[2]
-    yield _ANY_HOST, None

@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from plainweb.rules.files import Problem, RuleError, RuleFile, find_rule_files, read_builtin, read_rule
 from plainweb.rules.inheritance import resolve
 from plainweb.rules.matching import RuleSet
 from plainweb.rules.schema import Rule
+
+SCHEMA_NAME = "rule.schema.json"
 
 
 def builtin_folder() -> Path:
@@ -29,6 +32,19 @@ def builtin_rules() -> RuleSet:
     return RuleSet(builtin=[resolve(file, {}, files) for file in files.values()])
 
 
+def builtin_paths() -> dict[str, Path]:
+    """Where each built-in rule is kept, by name."""
+    return {name: file.path for name, file in _builtin_files().items()}
+
+
+class Draft(NamedTuple):
+    """A rule that need not be saved: as written, with what it inherits, and among the rules in force."""
+
+    file: RuleFile
+    rule: Rule
+    rules: RuleSet
+
+
 class RuleStore:
     """The built-in rules and those in the user's folders, which need not exist yet. Loads them at once."""
 
@@ -39,6 +55,21 @@ class RuleStore:
         self._parsed: dict[Path, tuple[bytes, RuleFile]] = {}
         self._good: dict[Path, tuple[RuleFile, Rule]] = {}
         self.reload()
+
+    @property
+    def files(self) -> list[RuleFile]:
+        """The user's files that are in force, or that switch a rule off."""
+        return [file for file, _ in self._good.values()]
+
+    def with_draft(self, path: Path, text: str) -> Draft:
+        """The rules as if `text` were saved at `path`. Raises RuleError, whose `problems` each have a line."""
+        file = read_rule(path, text.encode(errors="replace"))
+        others = [pair for each, pair in self._good.items() if os.path.realpath(each) != os.path.realpath(path)]
+        files = {other.rule.name: other for other, _ in others}
+        if problem := _claim_name(files, file):
+            raise RuleError(problem)
+        rule = resolve(file, files, _builtin_files())
+        return Draft(file, rule, RuleSet(builtin_rules().builtin, [*(other for _, other in others), rule]))
 
     def paths(self) -> list[Path]:
         """The user's files. One that two folders lead to is listed once."""
@@ -77,9 +108,8 @@ class RuleStore:
                 if path not in self._good:
                     continue
                 file = self._good[path][0]
-            first = files.setdefault(file.rule.name, file)
-            if first is not file:
-                problems.append(file.problem("name", f"{first.path} has the name {file.rule.name!r} too: rename one"))
+            if problem := _claim_name(files, file):
+                problems.append(problem)
         return files
 
     def _read(self, path: Path) -> RuleFile:
@@ -90,3 +120,9 @@ class RuleStore:
         if path not in self._parsed or self._parsed[path][0] != source:
             self._parsed[path] = source, read_rule(path, source)
         return self._parsed[path][1]
+
+
+def _claim_name(files: dict[str, RuleFile], file: RuleFile) -> Problem | None:
+    name = file.rule.name
+    first = files.setdefault(name, file)
+    return None if first is file else file.problem("name", f"{first.path} has the name {name!r} too: rename one")

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from typing import Any, get_type_hints
+from typing import Any
 
 import yaml
 from pydantic import TypeAdapter, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import ErrorDetails
 
-from plainweb.rules.schema import Match, Metadata, Replacement, Rule
+from plainweb.rules.hints import keys_of
+from plainweb.rules.schema import Match, Rule
 
 type Place = Sequence[int | str]
 
 _ADAPTER = TypeAdapter(Rule)
-_SECTIONS = {"match": Match, "metadata": Metadata, "replace": Replacement}
 
 
 def validate(data: dict[str, Any]) -> tuple[Rule | None, list[tuple[Place, str]]]:
@@ -21,6 +22,19 @@ def validate(data: dict[str, Any]) -> tuple[Rule | None, list[tuple[Place, str]]
         return _ADAPTER.validate_python(data), []
     except ValidationError as error:
         return None, [(details["loc"], _explain(details)) for details in error.errors()]
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def json_schema() -> dict[str, Any]:
+    """The rule file's JSON Schema, for editors."""
+    schema = _ADAPTER.json_schema(schema_generator=_WithoutTitles)
+    # The name defaults to the file's.
+    del schema["required"]
+    return {"$schema": _WithoutTitles.schema_dialect} | schema | {"title": "plainweb rule"}
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -65,15 +79,26 @@ def find_mistakes(root: yaml.Node) -> Iterator[tuple[int, str]]:
             yield node.start_mark.line + 1, "a value is missing: give one, in single quotes if it starts with #"
 
 
+def _keys_at(place: Place) -> dict[str, Any]:
+    keys = keys_of(Rule)
+    for step in place:
+        if isinstance(step, str):
+            keys = keys_of(keys.get(step))
+    return keys
+
+
 def _explain(error: ErrorDetails) -> str:
     place = error["loc"]
     key = ".".join(step for step in place if isinstance(step, str) and step != "[key]")
     match error["type"]:
         case "extra_forbidden" | "unexpected_keyword_argument":
-            section = _SECTIONS.get(str(place[0]), Rule) if len(place) > 1 else Rule
-            if section is Rule and place[-1] in get_type_hints(Match):
+            if len(place) == 1 and place[0] in keys_of(Match):
                 return f"unknown key {key!r}: indent it under match"
-            return f"unknown key {key!r}: {suggest(str(place[-1]), get_type_hints(section))}"
+            if key in ("options.select", "options.remove"):
+                return f"unknown key {key!r}: use the rule's own content and remove"
+            return f"unknown key {key!r}: {suggest(str(place[-1]), _keys_at(place[:-1]))}"
+        case "dict_type" if keys := _keys_at(place):
+            return f"{key}: should be a mapping, with keys such as {', '.join(list(keys)[:3])}"
         case "value_error":
             return f"{place[0]}: {error['ctx']['error']}"
         case "missing":
