@@ -12,6 +12,7 @@ from plainweb.extract.blocks import Attributes, Block, Divider, Item, List, Quot
 from plainweb.extract.images import read_image, read_svg
 from plainweb.extract.inlines import CODE, EMPHASIS, STRIKE, STRONG, SUB, SUP, Image, Link
 from plainweb.extract.tables.markup import read_table
+from plainweb.extract.tables.prefilter import MIN_LEAVES, may_hold_table
 from plainweb.extract.tables.pseudo import find_pseudo_table
 from plainweb.extract.tables.shapes import MIN_ITEMS
 
@@ -51,10 +52,9 @@ def _read_division(walker: Walker, node: LexborNode, tag: str, attributes: Attri
     walker.open(node, tag, attributes)
     index, first_block, first_leaf = walker.box, len(walker.blocks), len(walker.leaves)
     walker.children(node)
-    # A grid of spans reads as one paragraph.
-    least = 1 if len(walker.runs) >= MIN_ITEMS else 2
+    least = 1 if len(walker.runs) >= MIN_ITEMS else MIN_LEAVES
     walker.close()
-    if len(walker.leaves) - first_leaf >= least:
+    if len(walker.leaves) - first_leaf >= least and may_hold_table(walker.boxes, walker.leaves, index):
         find_pseudo_table(walker, index, walker.blocks, first_block)
 
 
@@ -121,7 +121,8 @@ def _read_heading(walker: Walker, node: LexborNode, tag: str, attributes: Attrib
 def _read_list(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     index = len(walker.boxes)
     blocks = walker.collect(node, tag, attributes)
-    if len(blocks) > 1 and tag == "ul" and find_pseudo_table(walker, index, blocks, 0):
+    suspect = len(blocks) >= MIN_LEAVES and tag == "ul" and may_hold_table(walker.boxes, walker.leaves, index)
+    if suspect and find_pseudo_table(walker, index, blocks, 0):
         walker.blocks += blocks
         return
     items: list[Block] = []

@@ -21,7 +21,7 @@ _DIRECTION = re.compile(rf"{_VARIANT}flex-(?:\w\w-)?(row|col|column)(?!\S)")
 _FLEX = re.compile(rf"{_VARIANT}(?:(?:d-(?:\w\w-)?|inline-)?flex|contents|grid-cols-subgrid)(?!\S)")
 _ROW_NAME = re.compile(r"(?<![a-z])row(?![a-z])|Row")
 _CELL_NAME = re.compile(r"(?<![a-z])(?:col|column|cell)(?![a-z])|Col|Cell")
-_TABLE_NAME = re.compile(r"(?<![a-z])(?:table|tbl|tr|td)(?![a-z])|Table")
+_TABLE_NAME = re.compile(r"(?<![a-z])(?:table|tbl|t[rd](?![\w-]))(?![a-z])|Table")
 _REPEAT = re.compile(r"repeat\(\s*(\d{1,3})\s*,([^()]*)\)")
 _FUNCTION = re.compile(r"(?:minmax|fit-content|calc|min|max|clamp|var)\([^()]*\)")
 _SPAN = re.compile(r"span\s+(\d{1,4})|(\d{1,4})\s*/\s*(-?\d{1,4})")
@@ -58,6 +58,21 @@ def row_evidence(styles: Styles, row: LexborNode, cell: LexborNode) -> Evidence:
         or _CELL_NAME.search(_names(cell))
     )
     return Evidence.SIDE_BY_SIDE if in_line else Evidence.NONE
+
+
+def stands_beside_others(styles: Styles, parent: LexborNode, node: LexborNode) -> bool:
+    """Whether an element shares its line with its siblings, as a card does and a row does not."""
+    style, names = styles.of(node), _names(node)
+    if 0 < width_share(styles, node) <= 0.5:
+        return True
+    if style.get("display") == "contents" or "contents" in names.split():
+        return False
+    if (columns := grid_columns(styles, parent)) > 1:
+        return spans(styles, node, columns)[0] < columns
+    outer = styles.of(parent)
+    flow = f"{outer.get('flex-direction')} {outer.get('flex-flow')} {outer.get('flex-wrap')} {_names(parent)}"
+    is_flex = outer.get("display") == "flex" or _FLEX.search(_names(parent))
+    return "repeat(auto-" in outer.get("grid-template-columns") or bool(is_flex and not re.search("col|wrap", flow))
 
 
 def grid_columns(styles: Styles, node: LexborNode) -> int:

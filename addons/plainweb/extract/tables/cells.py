@@ -76,7 +76,7 @@ def read_cell(walker: Walker, cell: Cell, node: LexborNode) -> list[Block]:
             cell.say(meaning)
     elif cell.leaves:
         cell.text = " ".join([leaf.text for leaf in cell.leaves if leaf.text])
-    else:
+    elif node.first_child is not None or node.attrs:
         cell.say(label_of(walker, node, [*walker.labels[labels:], node.attrs.get("aria-label") or ""]))
     return blocks
 

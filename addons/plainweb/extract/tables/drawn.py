@@ -10,22 +10,21 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract import code
 from plainweb.extract.blocks import Attributes, paragraph
 from plainweb.extract.tables.build import build_table
-from plainweb.extract.tables.drawing import parse_drawing
+from plainweb.extract.tables.drawing import is_rule, parse_drawing
 from plainweb.extract.tables.grid import place
 from plainweb.extract.tables.headers import marked_header
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
-# Every style has a rule within its first lines.
-_RULE = re.compile(r"^[ |+:\u2500-\u257f]*[-=─━═]{3}[-= |+:\u2500-\u257f]*$", re.M)
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "none", "nohighlight", "ascii", "output", "default")
 _PROMPT = re.compile(r"[$#>%❯]|\w+[=-][#>]|\w+>|[;{}]$")
+_SUMMARY = re.compile(r"\n\W*\d+ (?:rows?|records?)\b[^\n]*\s*\Z")
 _ARROW = re.compile(r"-->|<--|==>|<==|[─━][>►▶]|[<◄◀][─━]|\+-\+-\+")
 
 
 def read_drawn_table(walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
-    if not _RULE.search(node.text()[:2000]) and node.css_first("br") is None:
+    if not _starts_with_rule(node.text()) and node.css_first("br") is None:
         return False
     counted = walker.invisible_characters
     block = code.read_code(walker, node)
@@ -35,10 +34,16 @@ def read_drawn_table(walker: Walker, node: LexborNode, attributes: Attributes) -
     return False
 
 
+def _starts_with_rule(text: str) -> bool:
+    """Every style has one within its first lines."""
+    return any(map(is_rule, text[:4000].splitlines()[:8]))
+
+
 def _emit(walker: Walker, node: LexborNode, attributes: Attributes, text: str) -> bool:
-    if not _RULE.search(text[:2000]) or _ARROW.search(text):
+    if not _starts_with_rule(text) or _ARROW.search(text) or _SUMMARY.search(text[-80:]):
         return False
-    lines = [line.rstrip() for line in text.replace("\xa0", " ").expandtabs().split("\n")]
+    lines = [line.rstrip(" \r╷╵") for line in text.replace("\xa0", " ").expandtabs().split("\n")]
+    lines = "\n".join(lines).strip("\n").split("\n")
     title = _take_caption(lines, 0)
     caption = _take_caption(lines, -1)
     grid = place(parse_drawing(lines))
@@ -57,14 +62,12 @@ def _emit(walker: Walker, node: LexborNode, attributes: Attributes, text: str) -
 
 
 def _take_caption(lines: list[str], end: int) -> str:
-    """Remove blank lines from one end, and a line of text that is centred on a frame."""
-    while lines and not lines[end]:
-        del lines[end]
+    """Remove from one end a line of text that is centred on the frame."""
     if len(lines) < 4 or not (text := lines[end].strip()) or _PROMPT.search(text) or re.search(r"[|│┃║]|\s\s", text):
         return ""
     frame = lines[1 if end == 0 else -2]
     indent = len(lines[end]) - len(text)
-    if not _RULE.match(frame) or _RULE.match(text) or not indent or abs(2 * indent + len(text) - len(frame)) > 2:
+    if not is_rule(frame) or is_rule(text) or not indent or abs(2 * indent + len(text) - len(frame)) > 2:
         return ""
     del lines[end]
     return text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from itertools import pairwise
 from typing import NamedTuple
 
 from plainweb.extract.tables.cells import Cell, Row
@@ -25,7 +26,8 @@ class Line(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
-        return [cell.text for cell in self.slots]
+        """A cell that is merged across columns speaks in the first."""
+        return ["" if cell is before else cell.text for before, cell in pairwise([EMPTY, *self.slots])]
 
     @property
     def is_banner(self) -> bool:

@@ -37,7 +37,9 @@ def apparent_header(lines: list[Line], styles: Styles) -> int:
     height = _stack_height(lines)
     if height == len(lines) or (lines[0].slots[0].heads and lines[1].slots[0].heads):
         return 0
-    if stands_out(lines[0].row, lines[height].row, styles):
+    # In a list of stories, every other row is a title.
+    recurs = len(lines) > 4 and all(_is_stressed(lines[number].row, styles) for number in (2, 4))
+    if not recurs and stands_out(lines[0].row, lines[height].row, styles):
         return height
     return height if names_columns([line.texts for line in lines[height - 1 : 50]]) else 0
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -37,9 +38,10 @@ def label_of(walker: Walker, node: LexborNode, labels: list[str]) -> str:
     return text if 0 < len(text) <= _LABEL_CHARS else _meaning(walker, node)
 
 
+@lru_cache(maxsize=256)
 def meaning_of(name: str) -> str:
     """The meaning of a class list or a file name, or "" where it has none or several."""
-    name = _CAMEL_HUMP.sub("-", name[-200:]).lower()
+    name = _CAMEL_HUMP.sub("-", name).lower()
     found = [meaning for meaning, words in _MEANINGS.items() if words.search(name)]
     return found[0] if len(found) == 1 else ""
 
@@ -51,9 +53,9 @@ def _meaning(walker: Walker, cell: LexborNode) -> str:
         attributes = node.attributes
         if node.mem_id in walker.skipped or "hidden" in attributes or node.tag in ("a", "button", "input", "label"):
             continue
-        names = " ".join((attributes.get(name) or "").rpartition("/")[2] for name in _NAMING if name in attributes)
+        names = " ".join([(attributes[name] or "").rpartition("/")[2] for name in _NAMING if name in attributes])
         # On the cell itself, a name such as `close` or `check-in` is more likely its column's.
-        meaning = meaning_of(names) if names and (node is not cell or {"yes", "no"} & set(names.split())) else ""
+        meaning = meaning_of(names[-200:]) if names and (node is not cell or {"yes", "no"} & set(names.split())) else ""
         if meaning and walker.page.styles.of(node).get("display") == "none":
             continue
         found.add(meaning)

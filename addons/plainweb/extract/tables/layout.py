@@ -3,6 +3,7 @@
 from plainweb.extract.blocks import Code, Heading, Table
 from plainweb.extract.tables.cells import Cell
 from plainweb.extract.tables.grid import Line
+from plainweb.extract.tables.values import holds_values
 
 _LABEL_CHARS = 60
 _SENTENCES_CHARS = 200
@@ -28,16 +29,21 @@ def is_layout(lines: list[Line], header_rows: int) -> bool:
         return True
     if _share([cell for cell in cells if cell.holds_table or _is_article(cell)], chars) > 0.3:
         return True
-    if all(_is_label(row[0]) for row in split):
-        # The rows that are not label and value must not be the bulk of it.
-        return _share([row[0] for row in body if len(row) == 1], chars) > 0.5
-    prose = [cell for cell in cells if _is_prose(cell)] + [row[0] for row in body if len(row) == 1]
+    alone = [row[0] for row in body if len(row) == 1 and len(row[0].text) > _LABEL_CHARS]
+    if all(_is_label(row[0]) for row in split) or _has_figures(lines):
+        return _share(alone, chars) > 0.5
+    prose = [cell for cell in cells if _is_prose(cell)] + alone
     columns_of_prose = all(len(cell.text) > _LABEL_CHARS for row in split for cell in row)
     return columns_of_prose or _share(list(dict.fromkeys(prose)), chars) > 0.5
 
 
 def _share(cells: list[Cell], chars: int) -> float:
     return sum(len(cell.text) for cell in cells) / (chars or 1)
+
+
+def _has_figures(lines: list[Line]) -> bool:
+    rows = [line.texts for line in lines[:50] if len(line.filled) > 2]
+    return len(rows) > 2 and any(map(holds_values, list(zip(*rows, strict=True))[1:]))
 
 
 def _is_label(cell: Cell) -> bool:

@@ -74,9 +74,9 @@ def _find_header(walker: Walker, lines: list[Line]) -> tuple[int, int]:
     """How many rows are titles above the table, and how many after them are its header."""
     titles = next((number for number, line in enumerate(lines[:3]) if not line.is_banner), 0)
     marked = marked_header(lines)
-    if titles and not (marked > titles and len(lines[0].texts[0]) * len(lines[0].slots) <= _BANNER_CHARS):
-        if below := marked_header(lines[titles:]) or apparent_header(lines[titles:], walker.page.styles):
-            return titles, below
+    apart = titles and not (marked > titles and len(lines[0].texts[0]) * len(lines[0].slots) <= _BANNER_CHARS)
+    if apart and (below := marked_header(lines[titles:]) or apparent_header(lines[titles:], walker.page.styles)):
+        return titles, below
     return 0, marked or apparent_header(lines, walker.page.styles)
 
 

@@ -1,4 +1,4 @@
-"""Tables made of other elements. They are found after they were read, so that most boxes cost one comparison."""
+"""Tables made of other elements. They are found after they were read."""
 
 from __future__ import annotations
 
@@ -20,26 +20,18 @@ from plainweb.extract.tables.values import are_labels
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
-_LEAF_CHARS = 240
 _LEAVES_PER_CELL = 1.4
 _LINK_SHARE = 0.6
-_PLAIN = (Paragraph, Divider)
 _NOT_DATA = "form, select, textarea, input:not([type=hidden], [type=checkbox]), dt, label, blockquote"
 
 
 def find_pseudo_table(walker: Walker, index: int, blocks: list[Block], first_block: int) -> bool:
     """If the box just closed at `index` holds a table, put that in place of its rows in `blocks[first_block:]`."""
     box, leaves = walker.boxes[index], walker.leaves
-    middle = (box.start + box.end) // 2
-    one, other = leaves[middle], leaves[max(middle - 1, box.start)]
-    if type(one) not in _PLAIN or type(other) not in _PLAIN or (len(one.text) > _LEAF_CHARS and one is not other):
-        return False
-    if one.link_chars + other.link_chars >= 0.9 * (len(one.text) + len(other.text)):
-        return False
     if len(children := children_of(walker, box.node)) < 2:
         return False
     flat = box.end - box.start <= len(children) * _LEAVES_PER_CELL
-    shape = (flat and wrapped_rows(walker, box.node, children)) or element_rows(walker, children)
+    shape = (flat and wrapped_rows(walker, box.node, children)) or element_rows(walker, box.node, children)
     if not shape:
         return False
     whole = shape.first is children[0] and shape.last is children[-1]
@@ -103,8 +95,14 @@ def _sketch(walker: Walker, rows: list[Row]) -> list[Row]:
     for row in rows:
         for cell in row.cells:
             if cell.node is not None and not cell.blocks:
-                cell.say(" ".join(cell.node.text(separator=" ").split()) or label_of(walker, cell.node, []))
+                cell.say(" ".join(_shown(walker, cell.node).split()) or label_of(walker, cell.node, []))
     return rows
+
+
+def _shown(walker: Walker, node: LexborNode) -> str:
+    if node.mem_id in walker.page.marks.hidden or node.tag in ("style", "script", "svg"):
+        return ""
+    return node.text_content or "".join([_shown(walker, child) for child in node.iter(include_text=True)])
 
 
 def _read(walker: Walker, rows: list[Row]) -> Table | None:

@@ -23,17 +23,24 @@ def why_table(shape: Shape, lines: list[Line], styles: Styles) -> str | None:
     mean = sum(len(text) for row in texts for text in row) / (len(texts) * width)
     if mean > _MEAN_CHARS_UNDER_HEADER or len({tuple(row) for row in texts}) < 0.6 * len(texts):
         return None
-    big = len(full) > 2 and width > 2
-    if shape.evidence or big:
+    if shape.evidence or width > 2:
         if are_labels(texts[0]) and (len(full) > 2 or width > 2) and stands_out(full[0].row, full[1].row, styles):
             return "its first row is set apart"
         if len(full) > 2 and names_columns(texts) and _has_value_column(texts[1:]) and (width > 2 or not shape.wraps):
             return "labels stand above values"
-    if mean > _MEAN_CHARS or not shape.evidence:
-        return None
-    if shape.evidence is Evidence.TABLE and (len(full) > 2 or width > 2):
+    terse = mean <= _MEAN_CHARS
+    if shape.evidence is Evidence.TABLE and (len(full) > 2 or width > 2) and (terse or _has_keys(texts)):
         return "it is styled or named as a table"
-    if len(full) > 2 and _has_keys(texts) and _has_value_column([row[1:] for row in texts]):
+    # A filter lists its choices with their counts in brackets.
+    counts = all(row[-1].startswith("(") for row in texts)
+    if (
+        shape.evidence
+        and terse
+        and not counts
+        and len(full) > 2
+        and _has_keys(texts)
+        and _has_value_column([row[1:] for row in texts])
+    ):
         return "names stand beside values"
     return None
 

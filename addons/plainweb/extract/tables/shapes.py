@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from plainweb.extract.tables.arrangement import Evidence, grid_columns, position, row_evidence, spans, width_share
+from plainweb.extract.tables.arrangement import (
+    Evidence,
+    grid_columns,
+    position,
+    row_evidence,
+    spans,
+    stands_beside_others,
+    width_share,
+)
 from plainweb.extract.tables.cells import Cell, Row
 
 if TYPE_CHECKING:
@@ -45,36 +52,26 @@ def children_of(walker: Walker, node: LexborNode) -> list[LexborNode]:
 
 
 def row_of(walker: Walker, node: LexborNode) -> Row:
-    """The element as a row, seen through any wrappers. One that is not divided is a single cell."""
-    holder = node
-    for _ in range(_MAX_WRAPPERS + 1):
-        tag = holder.tag or ""
-        children = children_of(walker, holder) if tag in _ROW_TAGS or "-" in tag else []
-        if len(children) > 1:
-            return Row([Cell(child) for child in children], holder)
-        if not children:
-            break
-        holder = children[0]
-    return Row([Cell(node)], node)
+    holder, parts = _divide(walker, node)
+    return Row([Cell(part) for part in parts], holder)
 
 
-def element_rows(walker: Walker, children: list[LexborNode]) -> Shape | None:
+def element_rows(walker: Walker, node: LexborNode, children: list[LexborNode]) -> Shape | None:
     """The run of children, about the middle one, that are divided alike."""
-    middle = len(children) // 2
-    sample = [row_of(walker, child) for child in children[max(middle - 1, 0) : middle + 2]]
-    width, count = Counter(len(row.cells) for row in sample).most_common(1)[0]
-    if count < 2 or not 2 <= width <= _MAX_WIDTH:
+    if (number := _model_row(walker, children)) is None:
+        return None
+    styles, model = walker.page.styles, row_of(walker, children[number])
+    assert model.node is not None and model.cells[0].node is not None
+    width, evidence = len(model.cells), row_evidence(styles, model.node, model.cells[0].node)
+    if width > _MAX_WIDTH or (not evidence and width < 3) or stands_beside_others(styles, node, children[number]):
         return None
     rows = [row_of(walker, child) for child in children]
     full = [number for number, row in enumerate(rows) if len(row.cells) == width]
     first, last = full[0], full[-1]
-    if len(full) < 0.6 * (last - first + 1) or any(
-        child.tag != children[last].tag for child in children[first + 1 : last]
-    ):
+    if len(full) < max(0.6 * (last - first + 1), 2 if evidence else 3):
         return None
-    model = rows[full[len(full) // 2]]
-    assert model.node is not None and model.cells[0].node is not None
-    evidence = row_evidence(walker.page.styles, model.node, model.cells[0].node)
+    if any(child.tag != children[last].tag for child in children[first + 1 : last]):
+        return None
     # The last row of a table often has a merged cell.
     if last == len(rows) - 2 and 1 < len(rows[-1].cells) < width and _merge(walker, rows[-1], model):
         last += 1
@@ -92,6 +89,8 @@ def wrapped_rows(walker: Walker, node: LexborNode, children: list[LexborNode]) -
     styles = walker.page.styles
     if (columns := grid_columns(styles, node)) > 1:
         rows = _grid_rows(walker, node, children, columns)
+    elif "row" in (node.attrs.get("class") or "").split() and any(map(_is_line_break, children)):
+        rows = [Row([Cell(child) for child in run]) for ends, run in groupby(children, _is_line_break) if not ends]
     elif 0 < width_share(styles, children[-1]) < 1:
         rows = _flowed_rows(walker, children)
     elif position(styles, children[-1]):
@@ -99,6 +98,37 @@ def wrapped_rows(walker: Walker, node: LexborNode, children: list[LexborNode]) -
     else:
         return None
     return Shape(rows, Evidence.SIDE_BY_SIDE, children[0], children[-1], wraps=True) if rows else None
+
+
+def _divide(walker: Walker, node: LexborNode) -> tuple[LexborNode, list[LexborNode]]:
+    """The element that holds a row's cells, within any wrappers, and those cells. What is not divided is one cell."""
+    holder = node
+    for _ in range(_MAX_WRAPPERS + 1):
+        tag = holder.tag or ""
+        children = children_of(walker, holder) if tag in _ROW_TAGS or "-" in tag else []
+        if len(children) > 1:
+            return holder, children
+        if not children:
+            break
+        holder = children[0]
+    return node, [node]
+
+
+def _model_row(walker: Walker, children: list[LexborNode]) -> int | None:
+    """A child near the middle that is divided like one of its neighbours."""
+    middle = len(children) // 2
+    widths: list[int] = []
+    for number in (middle, middle - 1, middle + 1)[: len(children)]:
+        width = len(_divide(walker, children[number])[1])
+        if width in widths:
+            return number if width > 1 else None
+        widths.append(width)
+    return None
+
+
+def _is_line_break(node: LexborNode) -> bool:
+    """Bootstrap's way to start a new line within one row."""
+    return node.first_child is None and "w-100" in (node.attrs.get("class") or "").split()
 
 
 def _merge(walker: Walker, row: Row, model: Row) -> bool:

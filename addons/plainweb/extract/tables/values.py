@@ -38,8 +38,12 @@ def names_columns(rows: Texts) -> bool:
     """Whether the first row is of another kind than those under it, judged by text alone."""
     if len(rows) < 2 or not are_labels(rows[0]):
         return False
-    return any(
-        (holds_values(column) and not (_YEAR.fullmatch(label) and any(map(_YEAR.fullmatch, column))))
-        or (len(column) > 1 and label and min(map(len, column)) > max(24, 3 * len(label)))
-        for label, *column in zip(*rows[:50], strict=True)
-    )
+    return any(label and _differs(label, column) for label, *column in zip(*rows[:50], strict=True))
+
+
+def _differs(label: str, column: Sequence[str]) -> bool:
+    if _YEAR.fullmatch(label):
+        return holds_values(column) and not any(map(_YEAR.fullmatch, column))
+    if label[0].isdigit():
+        return False
+    return holds_values(column) or (len(column) > 1 and min(map(len, column)) > max(24, 3 * len(label)))
