@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from plainweb.extract.blocks import Attributes, Block, Box, Heading, Leaf, Paragraph
+from plainweb.extract.blocks import Attributes, Block, Box, Heading, Leaf, Math, Paragraph
 from plainweb.extract.characters import has_invisible, strip_invisible
+from plainweb.extract.code import Listings, read_listing, read_styled
 from plainweb.extract.elements import READERS, read_other
-from plainweb.extract.inlines import BREAK, Image, Link, Mark, Style
+from plainweb.extract.inlines import BREAK, Formula, Image, Link, Mark, Style
+from plainweb.extract.math.delimiters import Displayed, RawFormulas
 from plainweb.extract.page import SCREEN_READER, Page
 from plainweb.extract.parse import too_deep
 from plainweb.extract.recognisers import RECOGNISERS
 from plainweb.extract.recognition import Index, Reader
+from plainweb.extract.white_space import WhiteSpace
 
 _INDEX = Index(RECOGNISERS)
 _SKIPPED = frozenset(["-comment", "style", "link", "meta", "template", "title", "head"])
@@ -33,6 +36,7 @@ def read_blocks(page: Page) -> None:
     if (body := page.tree.body) is None:
         return
     walker = Walker(page)
+    walker.listings.read_frames()
     root = Box(body, "body", body.attributes, parent=0, start=0)
     page.boxes.append(root)
     for node in _roots(page, body) if page.marks.content else ():
@@ -66,7 +70,12 @@ class Walker:
         marks = page.marks
         # Elements to pass over. A recogniser adds those that it has read or that belong to what it read.
         self.skipped = {*marks.hidden, *marks.removed}
-        self._marked = {*marks.renamed, *marks.readers, *marks.kept}
+        self.listings = Listings(self)
+        self._formulas = RawFormulas(page)
+        self.white_space = WhiteSpace(page)
+        # Whether we are within an element that may show the line breaks of its text.
+        self._preserving = False
+        self._marked = {*marks.renamed, *marks.readers, *marks.kept, *self.white_space.preserved}
         self._by_class: dict[str, tuple[Reader, ...]] = {}
         self.blocks = page.blocks
         self.leaves = page.leaves
@@ -101,7 +110,9 @@ class Walker:
                     self.labels.append(child.text())
             elif tag == "-text":
                 text = child.text_content or ""
-                if self.runs or not text.isspace():
+                if self._preserving and "\n" in text and self.white_space.keeps_breaks(node):
+                    self._add_lines(text)
+                elif self.runs or not text.isspace():
                     self.add(text)
                 touching = False
             elif tag and tag not in _SKIPPED:
@@ -181,6 +192,25 @@ class Walker:
         runs, styles, names, link_chars, kept = self.runs, self.styles, self.names, self._link_chars, self._runs_kept
         self.runs, self.styles, self.names, self._link_chars, self._runs_kept = [], [], [], 0, None
         text = "".join(runs)
+        if "$" in text or "\\" in text or "[latex]" in text:
+            runs, styles = self._formulas.split(runs, styles, self.visible)
+            start = 0
+            for index, run in enumerate(runs):
+                if type(run) is Displayed:
+                    if self.heading or any(isinstance(mark, Link) for mark in styles[index]):
+                        runs[index] = Formula(run)
+                        continue
+                    self._paragraph(runs[start:index], styles[start:index], names, link_chars, kept)
+                    formula = Math(str(run))
+                    formula.kept, start, link_chars = kept, index + 1, 0
+                    self.emit(formula)
+            runs, styles = runs[start:], styles[start:]
+        self._paragraph(runs, styles, names, link_chars, kept)
+
+    def _paragraph(
+        self, runs: list[str], styles: list[Style], names: list[str], link_chars: int, kept: str | None
+    ) -> None:
+        text = "".join(runs)
         rewrite = self.page.marks.rewrite
         if rewrite or has_invisible(text):
             runs = [self._clean(run, style) for run, style in zip(runs, styles, strict=True)]
@@ -225,6 +255,13 @@ class Walker:
         del self.blocks[checkpoint.blocks :], self.leaves[checkpoint.leaves :], self.boxes[checkpoint.boxes :]
         return taken
 
+    def _add_lines(self, text: str) -> None:
+        for index, line in enumerate(text.split("\n")):
+            if index:
+                self.line_break()
+            if line.strip() or (line and self.runs):
+                self.add(line)
+
     def _clean(self, run: str, style: Style) -> str:
         if type(run) is not str:
             return run
@@ -250,12 +287,17 @@ class Walker:
         marks, key, outer = self.page.marks, node.mem_id, self._kept
         self._kept = marks.kept.get(key, outer)
         self._marked.remove(key)
-        read = marks.readers.get(key)
+        read, renamed, preserving = marks.readers.get(key), marks.renamed.get(key), self._preserving
+        preserved = key in self.white_space.preserved
+        self._preserving |= preserved
         if not (read and read(self, node, node.attributes)):
-            if renamed := marks.renamed.get(key):
+            if renamed == "pre":
+                read_listing(self, node, node.attributes)
+            elif renamed:
                 READERS.get(renamed, read_other)(self, node, renamed, node.attributes)
-            else:
+            elif not (preserved and read_styled(self, node, node.attributes)):
                 self.element(node, tag)
+        self._preserving = preserving
         self._marked.add(key)
         if self.runs:
             self._runs_kept = self._runs_kept or self._kept

@@ -1,5 +1,5 @@
 """Formulas, as LaTeX."""
 
-from plainweb.extract.recognition import Recogniser
+from plainweb.extract.math.readers import RECOGNISERS
 
-RECOGNISERS: tuple[Recogniser, ...] = ()
+__all__ = ["RECOGNISERS"]
