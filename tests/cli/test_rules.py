@@ -1,4 +1,7 @@
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -96,3 +99,13 @@ def test_live_checks_only_match_and_expect_on_another_page(cli, plain_origin):
 def test_a_page_cannot_steer_the_terminal(cli):
     Path("page.html").write_text("<p>High \x1b[2J water \x9b")
     assert all(map(str.isprintable, cli("rules", "explain", "page.html", "--all").out.split("\n")))
+
+
+def test_the_tutorial_works_as_written(tmp_path):
+    tutorial = (Path(__file__).parents[2] / "docs/rule-tutorial.md").read_text()
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL)
+    script = "".join(text for kind, text in blocks if kind == "sh")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    output = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=env, text=True)
+    for shown in (part for kind, text in blocks if kind != "sh" for part in text.strip().split("\n\n")):
+        assert shown in output

@@ -103,3 +103,8 @@ def test_cards_that_look_like_a_grid_stay_items(read):
     page = f"<div class=grid>{''.join(map(card.format, range(6)))}</div>"
     body = read("content: .grid\nitems: {selector: .card, style: list, title: h3, body: .about}", page).body
     assert body == "".join(f"- [Boat {n}](https://example.org/{n})\n\n  Sound hull\n" for n in range(6))
+
+
+def test_replies_may_nest_as_deep_as_a_page(read):
+    page = "<main>" + "<div class=post><b class=by>Ann</b><p class=text>Again</p>" * 1000
+    assert read(POSTS, page).body.count("Again") == 1000

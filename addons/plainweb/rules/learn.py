@@ -29,6 +29,7 @@ class _Sample:
         if all(clutter):
             clutter = [leaf.text in repeated for leaf in page.leaves]
         pairs = list(zip(page.leaves, clutter, strict=True))
+        self._opening = _opening(page.leaves, repeated)
         # Running totals, as a box is a range of leaves.
         self._own = [0, *accumulate(0 if gone else len(leaf.text) for leaf, gone in pairs)]
         self._wanted = [0, *accumulate(not gone or _may_matter(leaf, repeated) for leaf, gone in pairs)]
@@ -40,7 +41,8 @@ class _Sample:
         return [self.boxes[node.mem_id] for node in self.page.tree.css(selector) if node.mem_id in self.boxes]
 
     def holds_content(self, box: Box) -> bool:
-        return _within(self._own, box) >= _COVERAGE * self._own[-1]
+        opens = self._opening is None or box.start <= self._opening < box.end
+        return opens and _within(self._own, box) >= _COVERAGE * self._own[-1]
 
     def is_boilerplate(self, box: Box) -> bool:
         """The cleaner's word alone is not enough: a rule would repeat its mistakes on every page."""
@@ -72,10 +74,16 @@ def _within(totals: list[int], box: Box) -> int:
     return totals[box.end] - totals[box.start]
 
 
+def _opening(leaves: list[Leaf], repeated: set[str]) -> int | None:
+    """The first prose after the title. However short, and whatever the cleaner made of it, it is content."""
+    own = [(index, leaf) for index, leaf in enumerate(leaves) if leaf.text not in repeated]
+    title = next((index for index, leaf in own if type(leaf) is Heading and leaf.level == 1), len(leaves))
+    prose = (index for index, leaf in own if len(leaf.text) - leaf.link_chars > _PROSE_CHARS / 2)
+    return next((index for index in prose if index > title), None)
+
+
 def _is_label(leaf: Leaf) -> bool:
-    if leaf.dropped or leaf.link_chars:
-        return False
-    return type(leaf) is Heading or len(leaf.text) < _LABEL_CHARS
+    return not leaf.link_chars and (type(leaf) is Heading or len(leaf.text) < _LABEL_CHARS)
 
 
 def _may_matter(leaf: Leaf, repeated: set[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-_PLAIN = re.compile(r"[A-Za-z][A-Za-z_-]{1,49}")
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z_-]{2,49}")
 # CSS-in-JS prefixes, and the `File_name__hash` of CSS modules.
 _GENERATED = re.compile(
     r"^(?:css|sc|jsx|jss|svelte|astro|emotion|styled|makeStyles|ng|tw|radix|headlessui|ember|yui|react-aria)[-_]"

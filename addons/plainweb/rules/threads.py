@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import partial
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -44,11 +44,11 @@ class Thread:
 
     def add(self, page: Page, record: Record) -> None:
         first, *others = record.parts
-        page.marks.readers[first.mem_id] = _ItemReader(self._read, record)
+        page.marks.readers[first.mem_id] = _ItemReader(self, record).read
         for part in others:
             page.marks.readers[part.mem_id] = lambda *_: True
 
-    def _read(self, record: Record, walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
+    def read(self, record: Record, walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
         walker.open(node, "article", attributes)
         outer, start = walker.blocks, len(walker.leaves)
         if not self._open:
@@ -91,12 +91,18 @@ class Thread:
         return True
 
 
-class _ItemReader(partial[bool]):
-    """Tells the readers of items from others."""
+class _ItemReader(NamedTuple):
+    """Not a `partial`: calls that pass through C cannot nest as deeply as a page can."""
+
+    thread: Thread
+    record: Record
+
+    def read(self, walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
+        return self.thread.read(self.record, walker, node, attributes)
 
 
 def is_item(page: Page, node: LexborNode) -> bool:
-    return isinstance(page.marks.readers.get(node.mem_id), _ItemReader)
+    return isinstance(getattr(page.marks.readers.get(node.mem_id), "__self__", None), _ItemReader)
 
 
 def count_items(page: Page) -> int:

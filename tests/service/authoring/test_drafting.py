@@ -66,3 +66,13 @@ def test_a_test_is_added_in_any_layout_and_comments_stay(text):
     added = add_test(text, TEST)
     tests = RuleStore().with_draft(Path("site.yaml"), added).file.rule.tests
     assert (TEST in tests, len(tests), "# Why" in added) == (True, 1 + (OTHER in text), True)
+
+
+def test_a_short_question_is_not_lost_for_its_long_answers():
+    question = (
+        "<p>Why does the sea come in twice a day, when the moon which is said to pull it passes over us only once"
+    )
+    question += ", and no more?"
+    answers = "".join(f"<p>Answer {n} is that the far side of the earth has its own bulge." for n in range(99))
+    html = f"<div id=thread><h1>Why twice?</h1><div id=question>{question}</div><div id=answers>{answers}</div></div>"
+    assert "'#thread'" in draft_rule([Sample(html, "https://a.org/")], "site")
