@@ -121,7 +121,7 @@ def _read_heading(walker: Walker, node: LexborNode, tag: str, attributes: Attrib
 def _read_list(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     index = len(walker.boxes)
     blocks = walker.collect(node, tag, attributes)
-    suspect = len(blocks) >= MIN_LEAVES and tag == "ul" and may_hold_table(walker.boxes, walker.leaves, index)
+    suspect = len(blocks) >= MIN_LEAVES and may_hold_table(walker.boxes, walker.leaves, index)
     if suspect and find_pseudo_table(walker, index, blocks, 0):
         walker.blocks += blocks
         return

@@ -31,6 +31,7 @@ SENTENCE = "The boats leave from the north quay in summer, and from the inner ba
         (DIV, "{}", '<span style="position:absolute;top:{top}px;left:{left}px">{}</span>'),
         ("<ul>{}</ul>", "<li>{}</li>", SPAN),
         ("<ul>{}</ul>", "<li>\n{}</li>", SPAN + "\n"),
+        ("<ol>{}</ol>", "<li>{}</li>", SPAN),
         (DIV, "<ul>{}</ul>", "<li>{}</li>"),
         ("<x-list>{}</x-list>", "<x-line>{}</x-line>", "<x-part>{}</x-part>"),
     ],
@@ -53,6 +54,11 @@ def test_header_apart_from_the_body(head, count):
     html = DIV.format(top + fill(DIV, *BOOTSTRAP, FLEET[1:count]))
     assert tables(html) == [FLEET[:count]]
     assert convert(html).count("Ferry") == 1
+
+
+@pytest.mark.parametrize("rows", [FLEET[:2], [row[:2] for row in FLEET]])
+def test_small_grids(rows):
+    assert tables(fill(f'<div class="grid-cols-{len(rows[0])}">{{}}</div>', "{}", DIV, rows)) == [rows]
 
 
 def test_words_need_a_header_that_stands_out():

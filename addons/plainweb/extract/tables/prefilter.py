@@ -1,4 +1,4 @@
-"""Whether a box that was just read could hold a table. Most boxes come here, so it looks at a few leaves and no more."""
+"""Whether a box that was just read could hold a table. Most boxes come here, so it looks at only a few leaves."""
 
 import re
 
@@ -19,9 +19,9 @@ def may_hold_table(boxes: list[Box], leaves: list[Leaf], index: int) -> bool:
     leaf = leaves[middle]
     if type(leaf) is Divider:
         leaf = leaves[middle - 1]
-    if type(leaf) is not Paragraph or (
-        leaf.link_chars and leaves[middle - 1].link_chars and leaves[end - 1].link_chars
-    ):
+    if type(leaf) is not Paragraph:
+        return False
+    if leaf.link_chars > 0.6 * len(leaf.text) and leaves[middle - 1].link_chars and leaves[end - 1].link_chars:
         return False
     if leaf.box == index:
         # A grid of spans reads as one paragraph.

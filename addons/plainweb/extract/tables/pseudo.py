@@ -46,13 +46,16 @@ def find_pseudo_table(walker: Walker, index: int, blocks: list[Block], first_blo
         return False
     if any(cell.node is not None and cell.node.css_first(_NOT_DATA) for row in rows for cell in row.cells):
         return False
-    if table := _read(walker, rows):
-        table.kept = table.kept or next((leaf.kept for leaf in old if leaf.kept), None)
-        for leaf in header[1] if header else ():
-            leaf.dropped = JOINED
-        _replace_blocks(blocks, first_block, old, table)
-        _replace_leaves(walker, index, extent, table)
-    return table is not None
+    table = _read(walker, rows)
+    # The numbers of a list are content, unless its first item is a header.
+    if not table or (box.tag == "ol" and not table.header):
+        return False
+    table.kept = table.kept or next((leaf.kept for leaf in old if leaf.kept), None)
+    for leaf in header[1] if header else ():
+        leaf.dropped = JOINED
+    _replace_blocks(blocks, first_block, old, table)
+    _replace_leaves(walker, index, extent, table)
+    return True
 
 
 def _are_plain(leaves: list[Leaf], cells: int) -> bool:
@@ -106,7 +109,7 @@ def _shown(walker: Walker, node: LexborNode) -> str:
 
 
 def _read(walker: Walker, rows: list[Row]) -> Table | None:
-    """Read the cells a second time, each by itself. No box is read a third time, since none with a table is taken."""
+    """Read the cells a second time, each by itself. They hold few leaves, so nesting cannot multiply the work."""
     start, counted = walker.checkpoint(), walker.invisible_characters
     for row in rows:
         for cell in row.cells:

@@ -36,8 +36,6 @@ class Shape(NamedTuple):
     # The children of the container that the rows take up.
     first: LexborNode
     last: LexborNode
-    # Whether only the wrapping of a sequence makes the rows, as it does in any gallery.
-    wraps: bool = False
 
 
 def children_of(walker: Walker, node: LexborNode) -> list[LexborNode]:
@@ -97,7 +95,7 @@ def wrapped_rows(walker: Walker, node: LexborNode, children: list[LexborNode]) -
         rows = _positioned_rows(walker, children)
     else:
         return None
-    return Shape(rows, Evidence.SIDE_BY_SIDE, children[0], children[-1], wraps=True) if rows else None
+    return Shape(rows, Evidence.SIDE_BY_SIDE, children[0], children[-1]) if rows else None
 
 
 def _divide(walker: Walker, node: LexborNode) -> tuple[LexborNode, list[LexborNode]]:
