@@ -141,6 +141,15 @@ class Walker:
                 return
         READERS.get(tag, read_other)(self, node, tag, attributes)
 
+    def preserve(self, node: LexborNode) -> bool:
+        """Read an element as one whose white space is shown, unless that is already being done."""
+        if node.mem_id in self.white_space.preserved:
+            return False
+        self.white_space.preserved.add(node.mem_id)
+        self._marked.add(node.mem_id)
+        self._marked_element(node, node.tag or "")
+        return True
+
     def add(self, run: str) -> None:
         self.runs.append(run)
         self.styles.append(self.style)

@@ -108,6 +108,7 @@ def test_a_page_of_formulas_needs_no_script():
         "Rated $$ by some and $$$ by others",
         "$HOME/$USER and ${a_b}/${c_d} and $a=$b",
         "<code>$x^2$</code>",
+        "$a_b <a href=/c>c</a> d$",
         "<img src=/latex-gloves.jpg class=latex alt='Latex gloves'>",
         "<span class=math>Math</span> <span data-formula='=A1*B_2'>6</span>",
     ],

@@ -34,10 +34,11 @@ class Listings:
         """Done before the walk, because most of a frame comes before its code."""
         page, tables = self._walker.page, set()
         for block in page.tree.tags("pre"):
-            if block.mem_id in self._walker.skipped:
+            around = list(islice(lineage(block.parent), 6))
+            if block.mem_id in self._walker.skipped or any(node.tag == "pre" for node in around):
                 continue
             self.frame(block)
-            table = next((node for node in islice(lineage(block), 7) if node.tag == "table"), None)
+            table = next((node for node in around if node.tag == "table"), None)
             if table is not None and table.mem_id not in tables:
                 tables.add(table.mem_id)
                 if gutter_cells(page.styles, table):

@@ -47,19 +47,18 @@ def read_styled(walker: Walker, node: LexborNode, attributes: Attributes) -> boo
     """An element whose white space the page preserves. Its font or its text tells code from prose."""
     if node.tag not in ("div", "section", "span", "p", "blockquote") or walker.heading or walker.link:
         return False
-    styles, text = walker.page.styles, node.text().strip()
-    has_lines = "\n" in text or len(node.css("div, br")) > 1 + (node.tag == "div")
-    space = walker.white_space.of(node)
-    if space not in ("pre", "pre-wrap", "break-spaces") or not (has_lines or (node.tag == "div" and space == "pre")):
-        return False
-    if any(inner.mem_id != node.mem_id for inner in node.css(_NOT_CODE)):
+    if (space := walker.white_space.of(node)) not in ("pre", "pre-wrap", "break-spaces"):
         return False
     holders = [holder for holder in (node, node.parent, next(node.iter(), None)) if holder and holder.tag != "body"]
-    if any(is_monospace(styles, holder) for holder in holders) or (
-        space == "pre" and "\n" in text and code_share(text.split("\n")) >= 0.6
-    ):
-        return read_listing(walker, node, attributes)
-    return False
+    monospace = any(is_monospace(walker.page.styles, holder) for holder in holders)
+    if not (monospace or space == "pre") or any(child.css_first(_NOT_CODE) for child in node.iter()):
+        return False
+    lines = node.text().strip().split("\n")
+    if monospace:
+        is_code = len(lines) > 1 or (node.tag == "div" and space == "pre") or len(node.css("div, br")) > 2
+    else:
+        is_code = len(lines) > 1 and code_share(lines) >= 0.6
+    return is_code and read_listing(walker, node, attributes)
 
 
 def _read_pre(walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
@@ -121,6 +120,7 @@ def _skip_prompt(walker: Walker, node: LexborNode, attributes: Attributes) -> bo
 
 
 RECOGNISERS = (
+    Recogniser(lambda walker, node, _: walker.preserve(node), classes="whitespace-(?:pre.*|break-spaces)"),
     Recogniser(_skip_prompt, classes=r"(?:[\w-]*[-_])?prompt|[\w-]*Prompt"),
     Recogniser(_read_widget, classes="|".join(_WIDGETS)),
     Recogniser(_read_framed, classes="|".join(_FRAMED)),

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from plainweb.extract.inlines import BREAK, CODE, EMPHASIS, Formula, Style
 from plainweb.extract.math.source import has_latex, is_prose, tidy
@@ -49,13 +50,21 @@ class RawFormulas:
             run if CODE not in style and (type(run) is str or run is BREAK) else _BARRIER
             for run, style in zip(runs, styles, strict=True)
         ]
-        formulas = list(self._find("".join(texts)))[::-1]
+        ends = list(accumulate(map(len, texts)))
+        # A renderer does not look across a link or a superscript. Emphasis may be the formula's own underscores.
+        marks = [[mark for mark in style if mark != EMPHASIS] for style in styles]
+        edges = [end for end, (this, following) in zip(ends, pairwise(marks), strict=False) if this != following]
+        formulas = [
+            found
+            for found in self._find("".join(texts))
+            if bisect_right(edges, found.start()) == bisect_left(edges, found.end())
+        ][::-1]
         if not formulas:
             return runs, styles
         pieces: list[tuple[str, Style]] = []
         latex: list[str] = []
         before: Style = ()
-        for run, text, style, end in zip(runs, texts, styles, accumulate(map(len, texts)), strict=True):
+        for run, text, style, end in zip(runs, texts, styles, ends, strict=True):
             start = position = end - len(text)
             while formulas and (found := formulas[-1]).start() < end:
                 inner_start, inner_end = found.span(found.lastgroup or 0)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, unquote_plus
 
@@ -164,11 +165,19 @@ def _read_marked(walker: Walker, node: LexborNode, attributes: Attributes) -> bo
     return bool(declared or has_latex(source)) and add_formula(walker, source, display=display or node.tag == "div")
 
 
+@lru_cache(maxsize=1024)
+def _names_formula(classes: str) -> bool:
+    return bool(_IMAGE_CLASS.search(classes))
+
+
 def _read_image(walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
     alt, names, url = attributes.get("alt") or "", attributes.get("class") or "", attributes.get("src") or ""
-    query = _IMAGE_QUERY.search(url) if "?" in url and not url.startswith("data:") else None
-    named = bool(names and _IMAGE_CLASS.search(names)) or "eeimg" in attributes or "/math/render/" in url
-    named = named or "_images/math/" in url
+    query = (
+        _IMAGE_QUERY.search(url)
+        if "?" in url and ("tex" in url or "math" in url or "formula" in url or "chl=" in url)
+        else None
+    )
+    named = "eeimg" in attributes or "/math/render/" in url or "_images/math/" in url or _names_formula(names)
     if not (query or named or "\\" in alt or alt.startswith("$")):
         return False
     source, display = undelimited(alt) or (alt, False)
