@@ -1,7 +1,7 @@
 import subprocess
 
 from tests.support.gateway import BIN, MARKDOWN, ROOT, clean_environment
-from tests.support.origin import PAGE
+from tests.support.origin import FRESH, LONG_PAGE, PAGE
 
 
 def mitmdump(folder, *settings):
@@ -18,6 +18,10 @@ def test_the_addon_in_a_stock_mitmdump(start_gateway, origin, plain_origin, tmp_
         for server in (origin, plain_origin):
             assert "# Tides" in client.get(server.serve(), headers=MARKDOWN).text
             assert client.get(server.serve()).text == PAGE
+            url = server.serve(LONG_PAGE, headers=FRESH)
+            assert "`buoys`" in client.get(f"{url}?ai=outline").text
+            assert client.get(f"{url}?ai=json").json()["title"] == "Harbour guide"
+            assert server.hits(url) == 1
 
     # curl speaks HTTP/2 to a stock mitmproxy.
     curl = [program("curl"), "-sS", "-x", gateway.url, "--cacert", gateway.ca, "-H", "Accept: text/markdown"]

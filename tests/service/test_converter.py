@@ -2,8 +2,9 @@ import asyncio
 import shutil
 import socket
 
-from plainweb.service.conversion import Source
 from plainweb.service.converter import Converter
+from plainweb.service.negotiation import Ask
+from plainweb.service.source import Source
 from plainweb.settings import load_settings
 from tests.support.gateway import MARKDOWN, wait_for
 from tests.support.origin import PAGE
@@ -41,9 +42,9 @@ def test_counts_become_exact_when_the_vocabulary_arrives(vocabulary_folder):
                 return shutil.copytree(vocabulary_folder, settings.vocabulary)
 
         async with Offline(settings).serving() as converter, asyncio.timeout(60):
-            assert (await converter.convert(Source(PAGE.encode()), {})).tokens_estimated
+            assert (await converter.present(Source(PAGE.encode()), Ask())).tokens_estimated
             arrive.set()
-            while (await converter.convert(Source(PAGE.encode()), {})).tokens_estimated:
+            while (await converter.present(Source(PAGE.encode()), Ask())).tokens_estimated:
                 await asyncio.sleep(0.05)
 
     asyncio.run(main())

@@ -117,6 +117,7 @@ def test_robots_txt_binds_agents_at_every_redirect_and_is_read_once(plain_origin
     [
         (("", 403), 200),
         (("", 503), 403),
+        (("", 429, {"Retry-After": 120}), 429),
         (("", 302, {"Location": "/robots.txt"}), 200),
         (("User-agent: *\nDisallow: /\n" + "# padding\n" * 100_000, 200, TEXT), 403),
     ],

@@ -21,7 +21,7 @@ def test_the_certificate_is_served_without_its_key(gateway):
 def test_the_demo_page_negotiates(gateway):
     assert gateway.request("/demo").headers["Content-Type"].startswith("text/html")
     page = gateway.request("/demo", headers=MARKDOWN)
-    assert "| Green | 75 °C | 2 |" in page.text
+    assert "|Green|75 °C|2|" in page.text
     assert "newsletter" not in page.text
     assert "No reader" not in page.text
     assert gateway.request("/demo?ai=1", headers={"If-None-Match": page.headers["ETag"]}).status_code == 304

@@ -101,6 +101,11 @@ def test_rewrite_gives_what_openapi_describes(fetching_gateway, rewrite, origin)
     assert body["properties"].keys() >= {spec.keyword for spec in OPTIONS}
 
 
+def test_our_parameters_in_a_posted_url_never_reach_the_origin(rewrite, origin):
+    page = rewrite(url=origin.serve(LONG_PAGE, path="/a") + "?ai-links=odd&b=1#top", max_tokens=400).json()
+    assert (origin.last.target, "odd" in page["next"]) == ("/a?b=1", False)
+
+
 def test_supplied_html_is_paged_by_fields(rewrite):
     page = rewrite(url="https://a.test/", html=LONG_PAGE, **{"max-tokens": 400}).json()
     assert page["next"].startswith("POST /rewrite(url, html, max_tokens=400, page=2, version=")

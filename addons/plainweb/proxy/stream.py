@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary, WeakSet
 
 from mitmproxy import http
+from mitmproxy.net.http.status_codes import RESPONSES
 from mitmproxy.proxy import commands, events
 from mitmproxy.proxy.layer import CommandGenerator
 from mitmproxy.proxy.layers import http as layer
@@ -49,12 +50,11 @@ class Watch:
     lookup: Lookup | None = None
 
     def response(self, reply: Reply) -> http.Response:
-        response = http.Response.make(reply.status, reply.body, reply.raw_headers)
-        if reply.status == 304:
-            del response.headers["content-length"]
-        if self.method == "HEAD":
-            response.raw_content = b""
-        return response
+        """`Response.make` searches and rewrites the headers, which costs more than all the rest of a cache hit."""
+        length = [] if reply.status == 304 else [(b"content-length", b"%d" % len(reply.body))]
+        headers, body = (*reply.raw_headers, *length), b"" if self.method == "HEAD" else reply.body
+        reason, now = RESPONSES.get(reply.status, "").encode(), time.time()
+        return http.Response(b"HTTP/1.1", reply.status, reason, headers, body, None, now, now)
 
     def release(self) -> None:
         if self.lookup:

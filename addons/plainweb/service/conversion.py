@@ -13,6 +13,7 @@ from typing import Self
 
 from plainweb.errors import OptionError
 from plainweb.extract.parse import decode
+from plainweb.library import with_rule_defaults
 from plainweb.markdown import origin, tokens, views
 from plainweb.markdown.document import Document
 from plainweb.options import Options, parse_options
@@ -111,7 +112,7 @@ def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
 
 def _with_defaults(document: Document, ask: Ask) -> Options:
     """The caller beats the rule, and the rule beats the door. A query has a budget of its own."""
-    given = document.metadata.get("options", {}) | ask.options.keywords()
+    given = with_rule_defaults(document, ask.options).keywords()
     return parse_options(given if given.get("q") else {"max_tokens": ask.door.max_tokens} | given)
 
 

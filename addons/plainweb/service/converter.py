@@ -2,17 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import watchfiles
 
 from plainweb.markdown import tokens
-from plainweb.options import parse_options
 from plainweb.rules import RuleStore
 from plainweb.service.conversion import Converted, convert_source, prepare_worker, present
 from plainweb.service.flights import Flights
@@ -63,6 +62,7 @@ class Converter:
         self.conversions: Store = self._local
         self._flights = Flights[tuple[bytes, dict[str, bytes]]]()
         self._ready = asyncio.Event()
+        self._closing = asyncio.Event()
         self._refreshing = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -92,13 +92,10 @@ class Converter:
             try:
                 yield self
             finally:
+                self._closing.set()  # Cancelling alone leaves the watcher's thread running for seconds.
                 for chore in chores:
                     chore.cancel()
                 await asyncio.wait(chores)
-
-    async def convert(self, source: Source, options: Mapping[str, Any]) -> Converted:
-        """`present`, for `options` that are keywords of `plainweb.convert`."""
-        return await self.present(source, Ask(parse_options(options)))
 
     async def present(self, source: Source, ask: Ask) -> Converted:
         """The view that `ask` names: from the cache, or made in a worker from a conversion. Raises PlainwebError."""
@@ -142,7 +139,7 @@ class Converter:
         if not (folders := [folder for folder in self.settings.rule_folders if folder.is_dir()]):
             return
         try:
-            async for _ in watchfiles.awatch(*folders, ignore_permission_denied=True):
+            async for _ in watchfiles.awatch(*folders, ignore_permission_denied=True, stop_event=self._closing):
                 await self._reload_rules()
         except (OSError, RuntimeError) as error:
             logger.warning("Cannot watch the rule folders, so edits need a restart: %s", error)

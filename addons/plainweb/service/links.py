@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from urllib.parse import quote, urlencode
 
 from plainweb.markdown.document import Document
-from plainweb.options import parse_options
-from plainweb.service.negotiation import Ask, split_query
+from plainweb.options import as_query, parse_options
+from plainweb.service.negotiation import Ask, origin_url, split_query
+from plainweb.service.urls import with_parameters
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,7 @@ class Linked(Document):
 
 def with_links(document: Document, ask: Ask) -> Linked:
     """Its links keep the caller's options, whether those came in the query, in headers or in JSON."""
-    given = {name: value for name, value in ask.options.keywords().items() if name not in ("full", "page")}
-    pairs = {f"ai-{name.replace('_', '-')}": int(v) if isinstance(v, bool) else v for name, v in given.items()}
+    given = {name: value for name, value in ask.options.keywords().items() if name != "page"}
     mode = ask.form if ask.form != "markdown" else "full" if ask.options.full else "1"
-    address = None
-    if document.url:
-        url = document.url.partition("#")[0]
-        query = urlencode({"ai": mode} | pairs, quote_via=quote, errors="replace")
-        address = f"{ask.door.prefix}{url}{'&' if '?' in url else '?'}{query}"
+    address = document.url and ask.door.prefix + with_parameters(origin_url(document.url), as_query(mode, given))
     return Linked(**replace(document, address=address).to_dict(), ask=ask)

@@ -79,6 +79,13 @@ def split_query(query: str) -> Query:
     return Query("&".join(ours), "&".join(theirs), values)
 
 
+def origin_url(url: str) -> str:
+    """Without its fragment and the gateway's parameters."""
+    address, _, query = url.partition("#")[0].partition("?")
+    theirs = split_query(query).theirs
+    return f"{address}?{theirs}" if theirs else address
+
+
 def negotiate(method: str, query: Query, headers: Mapping[str, str], *, force: bool = False) -> Ask | None:
     """None if the origin's own response is wanted. Raises OptionError."""
     mode = query.values.get("ai")

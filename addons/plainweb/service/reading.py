@@ -10,7 +10,7 @@ from plainweb.service.compression import decompress
 from plainweb.service.conversion import Converted
 from plainweb.service.converter import Converter
 from plainweb.service.fetching import parse_url, without_credentials
-from plainweb.service.negotiation import Ask, accept_for
+from plainweb.service.negotiation import Ask, accept_for, origin_url
 from plainweb.service.source import Source
 from plainweb.service.urls import url_without_secrets
 
@@ -33,7 +33,9 @@ async def read_url(
     """Fetch a page on a caller's behalf. robots.txt does not bind a `person`. Raises PlainwebError."""
     started = time.monotonic()
     accept = partial(accept_for, options=ask.options, rules=converter.rules)
-    source = await converter.visitor.fetch(parse_url(url), accept, cache_control=cache_control, person=person)
+    source = await converter.visitor.fetch(
+        parse_url(origin_url(url)), accept, cache_control=cache_control, person=person
+    )
     return await read(converter, source, ask, time.monotonic() - started)
 
 

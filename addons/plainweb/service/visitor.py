@@ -65,4 +65,6 @@ class Visitor:
 
     async def _fetch_robots(self, request: httpx.Request) -> Source:
         request.headers.update({"Accept": "text/plain, */*;q=0.1", "Accept-Encoding": "identity"})
-        return await download(self._transport, request, MAX_ROBOTS_BYTES, cut=True)
+        return await download(
+            self._transport, request, MAX_ROBOTS_BYTES, partial(self._pacer.heed, request.url), cut=True
+        )

@@ -19,7 +19,7 @@ from plainweb.service.json_form import Rewritten
 from plainweb.service.negotiation import Door, read_ask, split_query
 from plainweb.service.reading import read_html, read_url
 from plainweb.service.replies import link_reply, own_reply
-from plainweb.service.urls import printable_url
+from plainweb.service.urls import printable_url, with_parameters
 from plainweb.web.responses import respond
 
 _MARKDOWN: dict[str, Any] = {"text/markdown": {"schema": {"type": "string"}}}
@@ -96,7 +96,7 @@ def _as_text(raw: bytes) -> str:
 def _address(path: str, query: str) -> str:
     # Generated clients percent-encode the whole address, and some servers in front merge its two slashes.
     url = re.sub("^([^:]*:)/+", r"\1//", path if re.match("[^%]*?:/", path) else unquote(path))
-    return f"{url}{'&' if '?' in url else '?'}{query}" if query else url
+    return with_parameters(url, query) if query else url
 
 
 def _parse_json(body: bytes) -> object:
