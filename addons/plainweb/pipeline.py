@@ -7,12 +7,14 @@ from typing import Any
 from plainweb.errors import PlainwebError
 from plainweb.extract.bylines import read_byline
 from plainweb.extract.fallback import read_fallback
+from plainweb.extract.menus import mark_menus
 from plainweb.extract.metadata import read_metadata
 from plainweb.extract.page import Marks, Page
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH, decode, parse
 from plainweb.extract.selection import select_content
 from plainweb.extract.visibility import mark_hidden
 from plainweb.extract.walk import read_blocks
+from plainweb.extract.walls import notice_walls
 from plainweb.markdown import origin
 from plainweb.markdown.document import Document
 from plainweb.markdown.safety_net import write_literally
@@ -92,11 +94,15 @@ def mark(page: Page, options: Options, rules: RuleSet | None = None) -> Rule | N
 
 def _read(page: Page, rule: Rule | None, options: Options) -> None:
     apply_rule(page, rule, options)
+    cleaning = not options.full and page.marks.clean
+    if cleaning:
+        mark_menus(page)
     read_blocks(page)
     read_fallback(page)
     read_metadata(page)
-    if not options.full and page.marks.clean:
+    if cleaning:
         select_content(page)
+    notice_walls(page)
     read_byline(page)
 
 

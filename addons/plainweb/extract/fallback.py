@@ -5,6 +5,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
+from plainweb.extract.menus import MENU
 from plainweb.extract.page import Page
 from plainweb.extract.visibility import mark_hidden
 from plainweb.extract.walk import read_blocks
@@ -33,6 +34,9 @@ def read_fallback(page: Page) -> None:
         article = LexborHTMLParser(f"<article>{text}</article>").css("article")[0]
         body.insert_child(article)
         mark_hidden(page)
+    elif not page.leaves and MENU in page.marks.removed.values():
+        # The menu is all there is.
+        page.marks.removed = {key: reason for key, reason in page.marks.removed.items() if reason != MENU}
     else:
         return
     page.blocks, page.leaves, page.boxes = [], [], []

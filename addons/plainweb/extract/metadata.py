@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from html import unescape
 
 from plainweb.extract.blocks import Heading
 from plainweb.extract.bylines import clean_author
@@ -34,8 +35,9 @@ def read_metadata(page: Page) -> None:
     for node in page.tree.css("meta[content]"):
         attributes = node.attributes
         name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop")
+        # Many sites escape these twice.
         if content := attributes["content"]:
-            tags.setdefault((name or attributes.get("http-equiv") or "").lower(), []).append(content)
+            tags.setdefault((name or attributes.get("http-equiv") or "").lower(), []).append(unescape(content))
 
     def declared(key: str) -> Iterator[list[str]]:
         for name in _SOURCES[key].split():

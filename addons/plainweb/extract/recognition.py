@@ -31,12 +31,6 @@ class Recogniser(NamedTuple):
     attributes: tuple[str, ...] = ()
 
 
-def read_with(walker: Walker, node: LexborNode, read: Reader) -> None:
-    """Have `read` read an element further down the page."""
-    walker.page.marks.readers.setdefault(node.mem_id, read)
-    walker._marked.add(node.mem_id)
-
-
 class Index:
     def __init__(self, recognisers: Iterable[Recogniser]) -> None:
         self.by_tag: dict[str, tuple[Reader, ...]] = {}

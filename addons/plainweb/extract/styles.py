@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import cache, cached_property
 from itertools import chain
 
@@ -29,6 +29,7 @@ type Entry = tuple[str, int, int, str]
 type Candidate = tuple[bool, int, int, int, str, str, str]
 
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
+_FEW_NAMES = 24
 _FIRST_CLASS = re.compile(r"[.#][\w-]++(?!\\)")
 
 
@@ -150,6 +151,13 @@ class Styles:
     def has_external(self) -> bool:
         """Whether CSS that we cannot see takes part."""
         return any(node.tag == "link" or "@import" in css[:2000] for node, css in self._sheets)
+
+    def among(self, names: Set[str]) -> Set[str]:
+        """Which of these `.class` and `#id` names the page has."""
+        # They are all listed already if the page has CSS of its own. If not, a search for a few is quicker.
+        if "_named" not in vars(self) and len(names) <= _FEW_NAMES and not self._tree.css_first(", ".join(names)):
+            return set()
+        return names & self._named.keys()
 
     @cached_property
     def _named(self) -> dict[str, None]:

@@ -253,6 +253,11 @@ class Walker:
         self.invisible_characters += len(text) - len(shown)
         return shown
 
+    def read_with(self, node: LexborNode, read: Reader) -> None:
+        """Have `read` read an element further down the page, unless a rule does."""
+        self.page.marks.readers.setdefault(node.mem_id, read)
+        self._marked.add(node.mem_id)
+
     def checkpoint(self) -> Checkpoint:
         if self.runs:
             self.flush()

@@ -23,7 +23,8 @@ _SHELL_BYTES, _BOT_BYTES, _CONSENT_BYTES = 250, 1200, 3000
 def notice_walls(page: Page) -> None:
     """Say so in a notice, which takes the place of the selection's own doubts."""
     texts = [leaf.text for leaf in page.leaves if not leaf.dropped]
-    if sum(map(len, texts)) < _CONSENT_BYTES and (notice := _wall(page, texts)):
+    # What a selector asked for may be as small as it likes.
+    if not page.marks.content and sum(map(len, texts)) < _CONSENT_BYTES and (notice := _wall(page, texts)):
         page.notices[:] = [notice, *(other for other in page.notices if other.kind != "unsure")]
 
 

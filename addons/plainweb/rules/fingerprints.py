@@ -10,7 +10,6 @@ from plainweb.rules.schema import Rule
 _WITHIN_HEAD = re.compile(r"head [^,+~]+")
 _ARGUMENTS = re.compile(r"""\[(?:"[^"]*"|'[^']*'|[^\]"'])*+\]|\(.*\)""", re.DOTALL)
 _NAME = re.compile(r"[.#][\w-]+")
-_FEW_NAMES = 24
 
 
 def has_fingerprint(rule: Rule) -> bool:
@@ -37,12 +36,7 @@ class Fingerprints:
 
     def among(self, names: Set[str]) -> Set[str]:
         """Which of these `.class` and `#id` names the page has."""
-        styles = self._page.styles
-        # The cascade has listed them all if the page has CSS of its own. If not, a search for a few is quicker.
-        listed = "_named" in vars(styles)
-        if not listed and len(names) <= _FEW_NAMES and not self.has(", ".join(names), in_head=False):
-            return set()
-        return names & styles._named.keys()
+        return self._page.styles.among(names)
 
     def has(self, selector: str, *, in_head: bool) -> bool:
         scope = self._page.tree.head if in_head else self._page.tree.root

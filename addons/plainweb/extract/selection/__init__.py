@@ -2,9 +2,8 @@
 
 from plainweb.extract.page import Notice, Page
 from plainweb.extract.prompts import drop_prompts
-from plainweb.extract.walls import notice_walls
 
-# A page with fewer bytes of text than this has nothing worth cutting.
+# A page with fewer bytes of text than this is too small for the model to judge.
 _TINY = 300
 # Below this expected F1, or above this expected share of content left out, the reader is told.
 _UNSURE, _LEFT_OUT = 0.6, 0.3
@@ -13,8 +12,19 @@ _UNSURE, _LEFT_OUT = 0.6, 0.3
 def select_content(page: Page) -> None:
     if len(page.leaves) >= _TINY or sum(len(leaf.text.encode(errors="replace")) for leaf in page.leaves) >= _TINY:
         _choose(page)
+    elif not page.marks.content:
+        _drop_landmarks(page)
     drop_prompts(page)
-    notice_walls(page)
+
+
+def _drop_landmarks(page: Page) -> None:
+    """A tiny page loses only what its own markup says is beside its content."""
+    mains = [box for box in page.boxes if box.tag in ("main", "article")]
+    for box in page.boxes:
+        beside = mains and not any(main.start < box.end and box.start < main.end for main in mains)
+        if (box.tag == "nav" and box.end - box.start < len(page.leaves)) or (beside and box.tag in ("footer", "aside")):
+            for leaf in page.leaves[box.start : box.end]:
+                leaf.dropped = None if leaf.kept else f"in a <{box.tag}>"
 
 
 def _choose(page: Page) -> None:

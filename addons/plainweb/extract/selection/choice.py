@@ -26,8 +26,6 @@ _CALLOUT = re.compile(r"admonition|callout|markdown-alert|custom-block|notecard"
 _AUTHOR = re.compile(r"author|user-?_?name|creator|poster|nickname|hnuser|byline|\bfn\b", re.I)
 _PROFILE = re.compile(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
 _PRICE = re.compile(r"[$€£¥₹￥]\s?\d|\d\s?(?:[€£元円]|USD|EUR|GBP|CHF|kr\b|zł)")
-# Losing content is worse than keeping clutter, so doubtful leaves are given a little more than their chance.
-_BOLDNESS = 0.8
 
 
 class Choice:
@@ -55,9 +53,15 @@ class Choice:
         self.reasons.update(dict.fromkeys(span, reason))
 
 
+def _calibrated(chances: Floats) -> Floats:
+    """On a site that it has not seen, the network is surer than it should be."""
+    odds: Floats = 0.5 * ((chances + 1e-6) / (1 - chances + 1e-6)) ** 0.4
+    return (odds / (1 + odds)) ** 0.8
+
+
 def take_likeliest(choice: Choice) -> float:
     """Keep the set of leaves with the best expected F1, and return that."""
-    chances, sizes = choice.chances**_BOLDNESS, choice.features.sizes
+    chances, sizes = _calibrated(choice.chances), choice.features.sizes
     order = np.argsort(-chances)
     gains = np.cumsum((chances * sizes)[order])
     scores = 2 * gains / (np.cumsum(sizes[order]) + gains[-1] + 1e-6)
@@ -89,8 +93,10 @@ def _fill_holes(choice: Choice) -> None:
                 restored.append(span.start)
     # Text that stands loose in a body, with no element of its own.
     own = features.leaf_group
-    loose = ~keep & inside[own] & (ends - starts > 1)[own] & (before[:-1] > 0) & (before[1:] < before[-1])
-    restored += np.flatnonzero(loose & (features.sizes > 0) & (choice.chances > 0.03)).tolist()
+    for index in np.flatnonzero(~keep & inside[own] & (ends - starts > 1)[own] & (features.sizes > 0)).tolist():
+        enclosed = before[starts[own[index]]] < before[index] < before[ends[own[index]]]
+        if not in_body[own[index]] or _is_exact(choice, index) or (enclosed and choice.chances[index] > 0.03):
+            restored.append(index)
     # The label of a box that stays out stays out with it.
     for index in sorted(restored, reverse=True):
         is_label = features.headings[index] or (
@@ -105,9 +111,13 @@ def _is_part(choice: Choice, group: int) -> bool:
     return boxes[group].tag in ("li", "dt", "dd") or boxes[choice.features.parents[group]].tag in ("li", "blockquote")
 
 
+def _is_exact(choice: Choice, index: int) -> bool:
+    return type(choice.leaves[index]) in (Code, Math, Table) and bool(choice.features.linked[index] < 0.5)
+
+
 def _chance_needed(choice: Choice, group: int, enclosed: bool, linked: float) -> float:
     box, names, span = choice.features.boxes[group], choice.features.names[group], choice.span(group)
-    exact = len(span) < 6 and linked < 0.5 and any(type(choice.leaves[index]) in (Code, Math, Table) for index in span)
+    exact = len(span) < 6 and any(_is_exact(choice, index) for index in span)
     if exact or (enclosed and linked < 0.5 and _CALLOUT.search(names)):
         return 0
     if box.tag in _CONTROL_TAGS:
@@ -129,8 +139,12 @@ def _keep_headings_with_sections(choice: Choice) -> None:
         # The front matter already has the title.
         if choice.leaves[index].text == title:
             continue
+        # Under a poster's name, a second heading is their rank.
+        is_subtitle = (
+            keep[texts[position - 1]] and features.headings[texts[position - 1]] and choice.chances[index] < 0.1
+        )
         if not keep[index] and len(following) and keep[following[0]]:
-            keep[index] = True
+            keep[index] = not (is_subtitle and features.linked[texts[position - 1]])
         elif keep[index] and not keep[following].any() and features.linked[index] < 0.5 and choice.chances[index] < 0.6:
             keep[index] = False
 

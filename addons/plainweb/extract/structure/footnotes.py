@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from plainweb.extract.blocks import Attributes, Footnote
 from plainweb.extract.inlines import FootnoteReference
-from plainweb.extract.recognition import Recogniser, read_with
+from plainweb.extract.recognition import Recogniser
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -37,9 +37,9 @@ def read_reference(walker: Walker, node: LexborNode, attributes: Attributes) -> 
         if not page.shows(note):
             return True
         page.marks.footnotes[note.mem_id] = label = str(len(page.marks.footnotes) + 1)
-        read_with(walker, note, partial(_read_note, label))
+        walker.read_with(note, partial(_read_note, label))
         if (notes := note.parent) is not None and notes.tag in ("ol", "ul"):
-            read_with(walker, notes, _read_notes)
+            walker.read_with(notes, _read_notes)
     walker.add(FootnoteReference(page.marks.footnotes[note.mem_id]))
     return True
 

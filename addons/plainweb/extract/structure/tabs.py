@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from plainweb.extract.blocks import Attributes, paragraph
 from plainweb.extract.inlines import STRONG
-from plainweb.extract.recognition import Recogniser, read_with
+from plainweb.extract.recognition import Recogniser
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -30,7 +30,7 @@ def read_tabs(walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
         return False
     for tab, panel in zip(tabs, panels, strict=True):
         if label := walker.page.visible_text(tab):
-            read_with(walker, panel, partial(_label_panel, label))
+            walker.read_with(panel, partial(_label_panel, label))
     return True
 
 
