@@ -94,6 +94,7 @@ def test_icons_and_formulas_survive_the_second_reading():
         fill('<div style="display:table">{}</div>', "{}", '<p style="display:table-cell">{}</p>', [[SENTENCE] * 2]),
         fill(DIV, '<div class="flex">{}</div>', DIV, [["1", "Cast off"], ["2", "Hoist"], ["3", "Steer"]]),
         fill(DIV, '<div class="flex">{}</div>', DIV, [["Red", "(4)"], ["Blue", "(9)"], ["Green", "(2)"]]),
+        fill(DIV, *BOOTSTRAP, [["Ann's shop", "|", "Leith"], ["4.9", "6k sales", "9 years on this site"]]),
         fill(DIV, '<div class="td_a">{}</div>', SPAN, [["12", "Fans", "Like"], ["40", "Crew", "Join"]]),
         fill(DIV, '<div class="flex flex-col">{}</div>', DIV, [[name, *row] for name, *row in FLEET[1:]]),
     ],

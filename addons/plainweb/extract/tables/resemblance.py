@@ -26,7 +26,7 @@ def why_table(shape: Shape, lines: list[Line], styles: Styles) -> str | None:
     if shape.evidence or width > 2:
         if are_labels(texts[0]) and (len(full) > 2 or width > 2) and stands_out(full[0].row, full[1].row, styles):
             return "its first row is set apart"
-        figures = _has_value_column(texts[1:]) or (shape.evidence and width > 2 and sum(map(is_value, texts[1])) > 1)
+        figures = _has_value_column(texts[1:]) or (shape.evidence and width > 2 and all(map(is_value, texts[1][1:])))
         if figures and names_columns(texts):
             return "labels stand above values"
     terse = mean <= _MEAN_CHARS
