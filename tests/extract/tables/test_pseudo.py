@@ -77,7 +77,8 @@ def test_merged_and_hidden_cells_keep_their_columns():
 def test_icons_and_formulas_survive_the_second_reading():
     yes, no = '<i class="fa fa-check"></i>', '<i class="fa fa-times"></i>'
     rows = [["Plan", "Bikes", "Fare"], ["Day", yes, '<script type="math/tex">x^2</script>'], ["Year", no, "9"]]
-    assert tables(fill(DIV, *BOOTSTRAP, rows)) == [[rows[0], ["Day", "Yes", "$x^2$"], ["Year", "No", "9"]]]
+    html = f"<p>{SENTENCE * 3}</p>" + fill(DIV, *BOOTSTRAP, rows)
+    assert tables(html) == [[rows[0], ["Day", "Yes", "$x^2$"], ["Year", "No", "9"]]]
 
 
 @pytest.mark.parametrize(
