@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -52,6 +52,8 @@ class Converter:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.totals = Totals()
+        # Each is told of every page that is read, on the event loop, so it must be quick.
+        self.observers: list[Callable[[Source, Ask, Converted], None]] = []
         self._store = RuleStore(settings.rule_folders)
         self.rules = self._store.current
         self._workers = Workers(settings.workers, settings.convert_timeout)

@@ -55,6 +55,8 @@ async def read(converter: Converter, source: Source, ask: Ask, origin_seconds: f
     converted = await converter.present(source, ask)
     timings["convert"] = time.monotonic() - started
     converter.totals.add(converted, ask)
+    for observe in converter.observers:
+        observe(source, ask, converted)
     _log(source, converted, timings["convert"])
     return Reading(source, converted, timings)
 
