@@ -6,7 +6,7 @@ from plainweb import pipeline
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH
 from plainweb.markdown.document import Document
 from plainweb.markdown.views import view
-from plainweb.options import parse_options
+from plainweb.options import Options, parse_options
 from plainweb.rules import RuleSet
 
 
@@ -26,4 +26,9 @@ def convert(
     whole = pipeline.convert(
         html, url, content_type=content_type, rules=rules, **limits, **chosen.keywords(views=False)
     )
-    return view(whole, chosen)
+    return view(whole, with_rule_defaults(whole, chosen))
+
+
+def with_rule_defaults(document: Document, options: Options) -> Options:
+    """`options` over the default ones of the rule that converted `document`."""
+    return parse_options(document.metadata.get("options", {}) | options.keywords())

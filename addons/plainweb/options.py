@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
@@ -132,6 +133,16 @@ OPTION_NAMES = tuple(spec.name for spec in OPTIONS if spec.name != "full")
 # The values of `ai=` that are ours. Any other is the site's own.
 MODES = ("1", "full", "outline", "json", "view", "0")
 _BY_KEYWORD = {spec.keyword: spec for spec in OPTIONS}
+
+
+def as_query(mode: str, keywords: Mapping[str, object]) -> str:
+    """`ai=MODE`, which also says `full`, and an `ai-` parameter for each other keyword."""
+    pairs = {
+        f"ai-{name.replace('_', '-')}": int(value) if isinstance(value, bool) else value
+        for name, value in keywords.items()
+        if name != "full"
+    }
+    return urlencode({"ai": mode} | pairs, quote_via=quote, errors="replace")
 
 
 def parse_options(given: Mapping[str, object]) -> Options:

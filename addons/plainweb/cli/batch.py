@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from plainweb.cli.fetch import Fetcher
-from plainweb.cli.sources import is_url, label, read_file, without_password
+from plainweb.cli.sources import is_url, label, read_file, read_request, without_password
 from plainweb.errors import PlainwebError
 from plainweb.options import Options
 from plainweb.service.converter import Converter
@@ -51,7 +51,7 @@ def _stem(name: str) -> str:
 
 
 async def convert_batch(
-    names: Sequence[str], url: str | None, folder: Path, settings: Settings, options: Options
+    names: Sequence[str], url: str | None, folder: Path, settings: Settings, options: Options, *, outline: bool
 ) -> int:
     """Report each source that fails, finish the rest, and return how many failed."""
     try:
@@ -69,14 +69,15 @@ async def convert_batch(
     waiting, failed = iter(paths), []
 
     async def convert(name: str) -> None:
+        address, ask = read_request(name, options, outline=outline)
         if is_url(name):
             async with hosts[name.split("/")[2]]:
-                source = await fetcher.fetch(name)
+                source = await fetcher.fetch(address)
         else:
             source = await asyncio.to_thread(read_file, name, url, settings.max_bytes)
         if source.status >= 400:
             raise PlainwebError(f"The origin answered {source.status}.")
-        paths[name].write_bytes((await converter.convert(source, options.keywords())).markdown)
+        paths[name].write_bytes((await converter.present(source, ask)).markdown)
 
     async def work() -> None:
         for name in waiting:

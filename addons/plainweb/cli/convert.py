@@ -5,16 +5,30 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from plainweb.cli.sources import is_url, label, read_file
+from plainweb.cli.sources import is_url, label, read_file, read_request
 from plainweb.errors import OptionError, PlainwebError
+from plainweb.library import with_rule_defaults
+from plainweb.markdown import tokens
 from plainweb.markdown.document import Document
+from plainweb.markdown.views import outline_view, view
 from plainweb.options import OPTIONS, SELECTORS, Options, parse_options
 from plainweb.pipeline import convert
 from plainweb.rules import RuleStore
 from plainweb.service.compression import decompress
 from plainweb.settings import Settings, add_flags, load_settings
 
-_SETTINGS = ("rules", "config", "upstream_ca", "workers", "convert_timeout", "origin_timeout", "max_bytes", "max_depth")
+_SETTINGS = (
+    "rules",
+    "config",
+    "upstream_ca",
+    "parent_proxy",
+    "vocabulary",
+    "workers",
+    "convert_timeout",
+    "origin_timeout",
+    "max_bytes",
+    "max_depth",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--url", help="the address that a saved page came from, for its links and its rule")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write one file a source into this folder")
     group = parser.add_argument_group("conversion")
+    group.add_argument("--outline", action="store_true", help="Print the headings, each with its id and token count")
     for spec in OPTIONS:
         flag = f"--{spec.name}"
         if spec.values.type is bool:
@@ -48,11 +63,18 @@ def run(args: argparse.Namespace) -> int:
 
         from plainweb.cli.batch import convert_batch
 
-        return 1 if asyncio.run(convert_batch(args.sources, args.url, args.out, settings, options)) else 0
+        batch = convert_batch(args.sources, args.url, args.out, settings, options, outline=args.outline)
+        return 1 if asyncio.run(batch) else 0
+    name, ask = read_request(args.sources[0], options, outline=args.outline)
     try:
-        document = _convert_one(args.sources[0], args.url, settings, options)
+        document = _convert_one(name, args.url, settings, ask.options)
     except PlainwebError as error:
         raise PlainwebError(f"{label(args.sources[0])}: {error}") from error
+    options = with_rule_defaults(document, ask.options)
+    if ask.form == "outline" or options.max_tokens or options.section or options.q:
+        # Only views count tokens, and loading takes longer than converting.
+        tokens.load_vocabulary(settings.vocabulary, download=False)
+    document = (outline_view if ask.form == "outline" else view)(document, options, version=ask.version)
     # Bytes, so that the locale cannot choose another encoding.
     sys.stdout.buffer.write(document.markdown.encode(errors="replace"))
     return 0
@@ -78,6 +100,6 @@ def _convert_one(name: str, url: str | None, settings: Settings, options: Option
         rules=store.current,
         max_bytes=settings.max_bytes,
         max_depth=settings.max_depth,
-        **options.keywords(),
+        **options.keywords(views=False),
     )
     return replace(document, status=source.status)

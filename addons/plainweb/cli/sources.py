@@ -6,8 +6,10 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 
 from plainweb.errors import PlainwebError
+from plainweb.options import Options, parse_options
 from plainweb.service.conversion import Source
 from plainweb.service.failures import too_large
+from plainweb.service.negotiation import Ask, Form, read_ask, split_query
 
 _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
 
@@ -24,6 +26,17 @@ def label(name: str) -> str:
     """A source's name as one harmless line of a message."""
     name = without_password(name)
     return name if name.isprintable() else repr(name)
+
+
+def read_request(name: str, options: Options, *, outline: bool) -> tuple[str, Ask]:
+    """A source and what is asked of it. A URL's own `ai` parameters count, under the flags, so that `next` works."""
+    address, _, query = name.partition("#")[0].partition("?")
+    split = split_query(query if is_url(name) else "")
+    ask = read_ask(split, {})
+    if split.ours:
+        name = f"{address}?{split.theirs}" if split.theirs else address
+    form: Form = "outline" if outline or ask.form == "outline" else "markdown"
+    return name, Ask(parse_options(ask.options.keywords() | options.keywords()), form, version=ask.version)
 
 
 def read_file(name: str, url: str | None, max_bytes: int) -> Source:

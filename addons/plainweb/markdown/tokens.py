@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,8 @@ _SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 # tiktoken panics on a long enough run of spaces.
 _SLICE = 50_000
 _MARGIN = 1.3
-_MARGIN_PER_BYTE = 0.2
+_MARGIN_PER_DOUBT = 0.2
+_NO_WORD = re.compile("[A-Za-z]{24,}")
 
 _encoding: Encoding | None = None
 
@@ -48,9 +50,10 @@ def at_most(text: str) -> int:
     """The count to hold against a budget: exact, or else the estimate with a margin."""
     if is_exact():
         return count(text)
-    # The estimator is least sure outside ASCII, where a rare character takes several tokens.
+    # The estimator runs lowest on rare characters outside ASCII, empty table cells and letters that spell no word.
     extra_bytes = len(text.encode(errors="replace")) - len(text)
-    return math.ceil(estimate(text) * _MARGIN + extra_bytes * _MARGIN_PER_BYTE)
+    doubtful = extra_bytes + 5 * text.count("|  ") + 2 * sum(map(len, _NO_WORD.findall(text)))
+    return math.ceil(estimate(text) * _MARGIN + doubtful * _MARGIN_PER_DOUBT)
 
 
 def load_vocabulary(folder: str | os.PathLike[str], *, download: bool) -> bool:

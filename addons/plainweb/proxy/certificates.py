@@ -1,20 +1,23 @@
 """The gateway's own CA, and the CAs that it trusts for origins."""
 
 import os
+import re
+import ssl
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import IO
 
 import certifi
-from cryptography import x509
-from cryptography.hazmat.primitives.serialization import Encoding
 from mitmproxy.certs import CertStore
 
 from plainweb.settings import SettingsError
 
 KEY_FILE = "mitmproxy-ca.pem"  # mitmproxy finds the key by this name.
 CERTIFICATE_FILE = "ca.pem"
+_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]++-----END CERTIFICATE-----")
 
 
 def ensure_ca(folder: Path) -> Path:
@@ -37,12 +40,42 @@ def ensure_ca(folder: Path) -> Path:
     return certificate_file
 
 
+def certificates_in(path: Path) -> list[bytes]:
+    """The sound certificates of a PEM file or of a folder of them, and never a key. Empty if it cannot be read."""
+    found: list[bytes] = []
+    with suppress(OSError):
+        # In a folder, OpenSSL trusts only the files that are named by their hash.
+        for file in sorted(path.glob(f"{'[0-9a-f]' * 8}.[0-9]*")) if path.is_dir() else [path]:
+            with suppress(OSError):
+                found += filter(None, map(_normalised, _CERTIFICATE.findall(file.read_bytes())))
+    return found
+
+
+def bundle_of(paths: Iterable[Path]) -> bytes:
+    """The public roots and the certificates at `paths`, once each."""
+    certificates = {each for path in (Path(certifi.where()), *paths) for each in certificates_in(path)}
+    return b"".join(sorted(certificates))
+
+
+def check_upstream_ca(upstream_ca: Path) -> None:
+    if not certificates_in(upstream_ca):
+        raise SettingsError(f"upstream_ca: cannot read a PEM certificate from {upstream_ca}")
+
+
 def upstream_bundle(upstream_ca: Path) -> IO[bytes]:
     """A temporary file of the public roots and `upstream_ca`: given the latter alone, mitmproxy trusts nothing else."""
-    try:
-        private = x509.load_pem_x509_certificates(upstream_ca.read_bytes())
-    except (OSError, ValueError):
-        raise SettingsError(f"upstream_ca: cannot read a PEM certificate from {upstream_ca}") from None
+    check_upstream_ca(upstream_ca)
     bundle = tempfile.NamedTemporaryFile(prefix="plainweb-", suffix=".pem", buffering=0)  # noqa: SIM115
-    bundle.write(b"\n".join([certifi.contents().encode(), *(ca.public_bytes(Encoding.PEM) for ca in private)]))
+    bundle.write(bundle_of([upstream_ca]))
     return bundle
+
+
+@cache
+def _normalised(pem: bytes) -> bytes | None:
+    """One damaged certificate would make OpenSSL refuse the whole bundle."""
+    try:
+        der = ssl.PEM_cert_to_DER_cert(pem.decode())
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=der)
+    except (ValueError, ssl.SSLError):
+        return None
+    return ssl.DER_cert_to_PEM_cert(der).encode()

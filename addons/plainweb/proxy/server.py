@@ -13,8 +13,10 @@ from mitmproxy.utils import human
 from plainweb.proxy.addons import Gateway
 from plainweb.proxy.certificates import ensure_ca
 from plainweb.proxy.own_address import OwnAddress
+from plainweb.proxy.parent import Parent
 from plainweb.service.converter import Converter
 from plainweb.service.hosts import is_loopback
+from plainweb.service.parent_proxy import parents
 from plainweb.settings import Settings, SettingsError, split_address
 from plainweb.web.app import create_app
 
@@ -32,6 +34,7 @@ async def serve(settings: Settings) -> AsyncIterator[Server]:
     host, port = split_address(settings.listen)
     if not is_loopback(host):
         raise SettingsError(f"listen: {host} is not a loopback address, and would let others use the gateway.")
+    has_parent = bool(parents(settings))
     ca = ensure_ca(settings.certs)
     converter = Converter(settings)
 
@@ -49,6 +52,8 @@ async def serve(settings: Settings) -> AsyncIterator[Server]:
     proxy.addons.add(core.Core(), disable_h2c.DisableH2C(), listener, next_layer.NextLayer(), tlsconfig.TlsConfig())
     started = _Started()
     proxy.addons.add(OwnAddress(create_app(converter, ca), settings), Gateway(converter), started)
+    if has_parent:
+        proxy.addons.add(Parent(settings))
 
     async with converter.serving():
         running = asyncio.create_task(proxy.run())

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
-from urllib.request import getproxies_environment, proxy_bypass_environment
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 from plainweb.service.hosts import is_loopback
 from plainweb.settings import Settings, SettingsError, split_address
@@ -45,7 +45,7 @@ def checked_proxy(proxy: str, source: str) -> str:
         if parts.scheme in DEFAULT_PORTS and address_of(proxy)[0] and parts.path in ("", "/"):
             return f"{parts.scheme}://{parts.netloc}"
     raise SettingsError(
-        f"{source}: write the parent proxy as http://[USER:PASSWORD@]HOST:PORT, or with https://. SOCKS is not supported."
+        f"{source}: write the parent proxy as http[s]://[USER:PASSWORD@]HOST:PORT. SOCKS is not supported."
     )
 
 

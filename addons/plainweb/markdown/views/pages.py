@@ -1,14 +1,13 @@
 """Pages of a bounded size, front matter included, each with a link to the next."""
 
 from dataclasses import replace
-from urllib.parse import quote, urlencode
 
 from plainweb.errors import OptionError
 from plainweb.markdown import tokens
 from plainweb.markdown.document import Document, Notice
 from plainweb.markdown.views.packing import pages
 from plainweb.markdown.views.sections import read_parts
-from plainweb.options import Options
+from plainweb.options import Options, as_query
 
 QUERY_TOKENS = 2000
 LEAST_ROOM = 16
@@ -28,7 +27,8 @@ def paginate(document: Document, options: Options, mode: str, version: str | Non
         if number == total:
             return page
         # The old version stays in the link, so that all later pages have the notice and are cut alike.
-        if link := whole.link(_parameters(options, mode, number + 1, version if changed else whole.version)):
+        place = {"page": number + 1, "version": version if changed else whole.version}
+        if link := whole.link(as_query(mode, options.keywords() | place)):
             return replace(page, next=link)
         return replace(page, notices=(*page.notices, Notice("more", f"For more, ask for page {number + 1}.")))
 
@@ -63,10 +63,3 @@ def make_room(document: Document, budget: int) -> tuple[Document, int]:
             f"Valid values: whole numbers from {budget - room() + 2 * LEAST_ROOM}."
         )
     return document, room()
-
-
-def _parameters(options: Options, mode: str, page: int, version: str | None) -> str:
-    given = {name: value for name, value in options.keywords().items() if name != "full"}
-    values = given | {"page": page, "version": version}
-    pairs = {f"ai-{name.replace('_', '-')}": int(v) if isinstance(v, bool) else v for name, v in values.items()}
-    return urlencode({"ai": mode} | pairs, quote_via=quote, errors="replace")

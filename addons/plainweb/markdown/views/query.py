@@ -12,10 +12,18 @@ from plainweb.markdown.views.packing import above, pages, passages
 from plainweb.markdown.views.sections import LINK, Part, Path, join, repeat_headings
 
 _K1, _B = 1.2, 0.75
-_HEADING_WEIGHT = 3
-_PASSAGE_TOKENS = 400
+_HEADING_WEIGHT = 2
+# A longer section counts as several.
+_SECTION_TOKENS = 400
+_PASSAGE_TOKENS = 30
+# What a section's score adds to that of each of its passages.
+_CONTEXT_WEIGHT = 0.3
+
 # A passage must score this share of the best one's score.
-_CUTOFF = 0.3
+_CUTOFF = 0.15
+# An answer stays within this share of the document, unless the document is short.
+_SHARE = 0.22
+_LEAST_TOKENS = 600
 _GAP = "[…]\n\n"
 
 # Scripts without spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han. Hangul glues its particles on.
@@ -28,19 +36,19 @@ _STOP_WORDS = frozenset(
     "a about an and are as at be by can could did do does for from has have how i if in is it its me my of on or "
     "should that the there this to was we were what when where which who why will with would you your".split()
 )
+_STOP_CHARACTERS = frozenset("的了是在有和吗呢么什怎样哪会要能个些这那我你のはがをにでとか")
 
 
 def best_matches(parts: Sequence[Part], query: str, room: int) -> str:
     """The best passages in page order, under their headings, in at most `room` tokens. Empty if none matches."""
-    found = list(passages(parts, min(_PASSAGE_TOKENS, room * 2 // 3)))
-    scores = _scores([_weighted_terms(passage) for passage in found], _query_terms(query))
-    least = max(scores, default=0) * _CUTOFF
-    ranked = sorted((at for at, score in enumerate(scores) if score and score >= least), key=lambda at: -scores[at])
+    sections = [_divide(run) for run in passages(parts, min(_SECTION_TOKENS, room * 2 // 3))]
+    found = [passage for section in sections for passage in section]
+    ranked = _rank(sections, _query_terms(query))
     if not ranked:
         return ""
     chosen: list[int] = []
     shown: set[Path] = set()
-    left = room
+    left = min(room, max(_LEAST_TOKENS, int(tokens.count(join(parts)) * _SHARE)))
     for at in ranked:
         path = above(found[at][0])
         new = [path[:depth] for depth in range(1, len(path) + 1) if path[:depth] not in shown]
@@ -53,6 +61,30 @@ def best_matches(parts: Sequence[Part], query: str, room: int) -> str:
         chosen.pop()
     # With very long headings even the best passage is too much, and gives up the outer ones.
     return text if chosen else pages(found[ranked[0]], room)[0]
+
+
+def _divide(section: Sequence[Part]) -> list[list[Part]]:
+    """Passages of whole blocks. A heading or a short block goes with what follows it."""
+    found: list[list[Part]] = []
+    for part in section:
+        if not found or not (found[-1][-1].is_heading or tokens.count(join(found[-1])) < _PASSAGE_TOKENS):
+            found.append([])
+        found[-1].append(part)
+    return found
+
+
+def _rank(sections: Sequence[list[list[Part]]], query: Sequence[str]) -> list[int]:
+    """Passages by their place in the page: all those of the best section, then the best of the others."""
+    terms = [[_weighted_terms(passage) for passage in section] for section in sections]
+    homes = [number for number, section in enumerate(sections) for _ in section]
+    context = _scores([sum(section, Counter[str]()) for section in terms], query)
+    own = _scores([passage for section in terms for passage in section], query)
+    scores = [score + _CONTEXT_WEIGHT * context[home] for score, home in zip(own, homes, strict=True)]
+    if not any(scores):
+        return []
+    best = max(range(len(scores)), key=scores.__getitem__)
+    kept = (at for at, score in enumerate(scores) if score >= scores[best] * _CUTOFF)
+    return sorted(kept, key=lambda at: (homes[at] != homes[best], -scores[at]))
 
 
 def _write(found: Sequence[list[Part]], chosen: Iterable[int]) -> str:
@@ -81,14 +113,14 @@ def _scores(documents: Sequence[Counter[str]], query: Iterable[str]) -> list[flo
 
 def _weighted_terms(passage: Sequence[Part]) -> Counter[str]:
     terms = Counter(_terms(LINK.sub(r"\1", join(part for part in passage if not part.is_heading))))
-    for nearness, heading in enumerate(reversed(passage[-1].path)):
-        terms.update(_terms(heading.title) * (1 if nearness else _HEADING_WEIGHT))
+    for distance, heading in enumerate(reversed(passage[-1].path)):
+        terms.update(_terms(heading.title) * (1 if distance else _HEADING_WEIGHT))
     return terms
 
 
 def _query_terms(query: str) -> list[str]:
     telling = " ".join(word for word in query.split() if word.lower().strip("?,.") not in _STOP_WORDS)
-    return sorted(set(_terms(telling) or _terms(query)))
+    return sorted(set(_terms(telling)) - _STOP_CHARACTERS or set(_terms(query)))
 
 
 def _terms(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from plainweb.markdown import tokens
 from plainweb.markdown.views.scanner import FENCE, ITEM, closes, scan
+from plainweb.markdown.writer import indent
 
 type Cost = Callable[[str], int]
 
@@ -56,13 +57,20 @@ def _split_item(item: str, room: int, cost: Cost, depth: int) -> list[str]:
         return split(item, room, cost, _MAX_NESTING)
     width = 4 if "]:" in marker[0] else len(marker[0].expandtabs(4))
 
-    def marked(text: str) -> str:
-        return marker[0] + re.sub(r"\n(?=.)", "\n" + " " * width, text)
+    def opened(text: str) -> str:
+        return marker[0] + indent(text, width)
 
-    if cost(marked("")) > room // 2:
+    def continued(text: str) -> str:
+        return marker[0].rstrip() + indent(f"\n{text}", width)
+
+    if cost(opened("")) > room // 2:
         return _cut(item, room, cost)
     content = re.sub(rf"\n(?: {{1,{width}}}|\t)", "\n", item[marker.end() :])
-    return list(map(marked, _split_blocks(content, room, lambda piece: cost(marked(piece)), depth)))
+    pieces = _split_blocks(content, room, lambda piece: cost(continued(piece)), depth)
+    return [
+        opened(piece) if at == 0 and cost(opened(piece)) <= room else continued(piece)
+        for at, piece in enumerate(pieces)
+    ]
 
 
 def _framed(before: str, lines: str, after: str, room: int, cost: Cost) -> list[str]:
