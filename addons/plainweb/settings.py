@@ -29,7 +29,7 @@ from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH
 from plainweb.rules.schema import normalise_host
 
 _HOST_PATTERN = re.compile(r"(\*|(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)")
-_PATHS = ("rules", "certs", "upstream_ca", "vocabulary")
+_PATHS = ("rules", "certs", "upstream_ca", "vocabulary", "chromium")
 
 
 class SettingsError(PlainwebError):
@@ -102,6 +102,7 @@ class Settings(BaseModel):
     max_bytes: ByteSize = _setting("SIZE", "Largest page, decompressed", gt=0, default=MAX_BYTES)
     max_depth: int = _setting("N", "Deepest nesting of elements", ge=1, default=MAX_DEPTH)
     cache_bytes: ByteSize = _setting("SIZE", "Memory for both caches; 0 turns them off", ge=0, default=128 * 2**20)
+    chromium: Path | None = _setting("FILE", "The Chromium or Chrome program; else the one on PATH", default=None)
 
     @property
     def rule_folders(self) -> list[Path]:

@@ -54,8 +54,8 @@ class Converter:
         self.totals = Totals()
         # Each is told of every page that is read, on the event loop, so it must be quick.
         self.observers: list[Callable[[Source, Ask, Converted], None]] = []
-        self._store = RuleStore(settings.rule_folders)
-        self.rules = self._store.current
+        self.rule_store = RuleStore(settings.rule_folders)
+        self.rules = self.rule_store.current
         self._workers = Workers(settings.workers, settings.convert_timeout)
         self._counts_exactly = False
         self.origins = OriginCache(MemoryStore(settings.cache_bytes // 2))
@@ -99,6 +99,11 @@ class Converter:
                     chore.cancel()
                 await asyncio.wait(chores)
 
+    async def run[**P, T](self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a picklable function in a worker, which is killed at `convert_timeout`. Raises PlainwebError."""
+        await self._ready.wait()
+        return await self._workers.run(function, *args, **kwargs)
+
     async def present(self, source: Source, ask: Ask) -> Converted:
         """The view that `ask` names: from the cache, or made in a worker from a conversion. Raises PlainwebError."""
         await self._ready.wait()
@@ -129,7 +134,7 @@ class Converter:
 
     async def _refresh_workers(self) -> None:
         async with self._refreshing:
-            rules = self._store.current
+            rules = self.rule_store.current
             await self._workers.start(partial(prepare_worker, rules, self.settings.vocabulary))
             self.rules = rules
             self._counts_exactly = await self._workers.run(tokens.is_exact)
@@ -148,7 +153,7 @@ class Converter:
 
     async def _reload_rules(self) -> None:
         try:
-            changed = await asyncio.to_thread(self._store.reload)
+            changed = await asyncio.to_thread(self.rule_store.reload)
             self._report_problems()
             if changed:
                 await self._refresh_workers()
@@ -157,7 +162,7 @@ class Converter:
             logger.exception("Could not reload the rules; the last good ones stay in force")
 
     def _report_problems(self) -> None:
-        for problem in self._store.problems:
+        for problem in self.rule_store.problems:
             logger.warning("%s", problem)
 
     async def _fetch_vocabulary(self) -> None:
