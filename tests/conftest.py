@@ -8,6 +8,7 @@ from importlib.metadata import distribution
 import pytest
 import trustme
 
+from tests.support.browser import chromium_browser
 from tests.support.gateway import Gateway
 from tests.support.origin import Origin
 
@@ -34,6 +35,20 @@ def program():
         return path
 
     return find
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    """Playwright's Chromium. It ends with the module, as `asyncio.run` cannot be called while it lives."""
+    with chromium_browser(program("chromium", "google-chrome")) as running:
+        yield running
+
+
+@pytest.fixture
+def tab(browser):
+    """A Playwright page with a profile of its own."""
+    with browser.new_context() as context:
+        yield context.new_page()
 
 
 @pytest.fixture(scope="session")

@@ -73,6 +73,16 @@ class Gateway:
         """A request to the gateway's own address."""
         return httpx.request(method, self.url + path, trust_env=False, verify=False, timeout=30, **arguments)
 
+    @property
+    def secret_link(self):
+        """A browser that has opened it may use the workbench and see the recent pages."""
+        return self.wait_for_log(r"http://\S+/unlock\?secret=\S+(?=\n)")[0]
+
+    def unlocked(self, **arguments):
+        """An httpx client for the gateway's own address that holds the secret's cookie."""
+        cookies = httpx.get(self.secret_link, trust_env=False, verify=False).cookies
+        return httpx.Client(base_url=self.url, cookies=cookies, trust_env=False, verify=False, timeout=30, **arguments)
+
     def stop(self):
         self.process.terminate()
         try:

@@ -10,6 +10,7 @@ from plainweb.cli.log import log_to_stderr
 from plainweb.proxy.server import Server, serve
 from plainweb.service.hosts import host_table
 from plainweb.settings import Settings, add_flags, load_settings
+from plainweb.web.secret import secret_link
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +45,7 @@ def _welcome(server: Server) -> str:
 plainweb is listening on {server.url}
 Converting: {", ".join([*hosts, *exempt]) or "no host yet; name some with --hosts"}
 CA certificate: {server.ca}
+Reader, recent pages and workbench: {secret_link(server.url)}
 
 Try it offline, and then as a proxy:
   {ask} {server.url}/demo

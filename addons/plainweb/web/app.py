@@ -9,14 +9,18 @@ from starlette.exceptions import HTTPException
 from plainweb.errors import PlainwebError
 from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
+from plainweb.service.recent import Recent
 from plainweb.service.replies import error_reply
-from plainweb.web import demo, read, setup
+from plainweb.web import demo, read, secret, setup
 from plainweb.web.responses import respond
 
 
 def create_app(converter: Converter, ca: Path) -> FastAPI:
     # FastAPI's documentation pages load their scripts from a CDN.
     app = FastAPI(title="plainweb", docs_url=None, redoc_url=None)
+    recent = Recent()
+    converter.observers.append(recent.observe)
+    app.include_router(secret.router())
     app.include_router(setup.router(converter, ca))
     app.include_router(demo.router(converter))
     app.include_router(read.router(converter))

@@ -1,0 +1,59 @@
+"""The secret that guards the workbench and the list of recent pages. It is made anew at each start.
+
+A browser sends a host's cookies to all of its ports. So the cookie is named by port, goes only to the guarded paths,
+and is taken out of whatever the proxy passes on.
+"""
+
+import secrets
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from plainweb.service.failures import GatewayError
+from plainweb.service.negotiation import is_cross_site
+
+# A guarded route must lie under one of these.
+GUARDED_PATHS = ("/recent", "/workbench")
+COOKIE_PREFIX = "plainweb-secret-"
+_SECRET = secrets.token_urlsafe(24)
+_ADVICE = "Open the link that `plainweb serve` printed when it last started."
+
+
+def secret_link(gateway_url: str) -> str:
+    return f"{gateway_url}/unlock?secret={_SECRET}"
+
+
+async def require_secret(request: Request) -> None:
+    """A FastAPI dependency. `SameSite` counts another port as the same site, so that is checked here."""
+    if is_cross_site(request.headers):
+        raise GatewayError("Another site may not open this page. Type its address, or start at the home page.", 403)
+    if not _is_the_secret(request.cookies.get(_cookie_name(request), "")):
+        raise GatewayError(f"This page needs the gateway's secret. {_ADVICE}", 403)
+
+
+def without_secret(cookie_header: str) -> str:
+    """Less the cookie of any gateway on this machine."""
+    return ";".join(pair for pair in cookie_header.split(";") if not pair.lstrip().startswith(COOKIE_PREFIX)).lstrip()
+
+
+def router() -> APIRouter:
+    routes = APIRouter()
+
+    @routes.get("/unlock", include_in_schema=False)
+    async def unlock(request: Request, secret: str = "") -> Response:
+        if not _is_the_secret(secret):
+            raise GatewayError(f"That is not the gateway's secret, which changes at each start. {_ADVICE}", 403)
+        response = RedirectResponse("/recent", 303, {"Cache-Control": "no-store"})
+        for path in GUARDED_PATHS:
+            response.set_cookie(_cookie_name(request), _SECRET, path=path, httponly=True, samesite="strict")
+        return response
+
+    return routes
+
+
+def _is_the_secret(given: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), _SECRET.encode())
+
+
+def _cookie_name(request: Request) -> str:
+    return f"{COOKIE_PREFIX}{request.scope['server'][1]}"
