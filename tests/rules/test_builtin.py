@@ -6,6 +6,7 @@ from dataclasses import replace
 import jsonschema
 import pytest
 import yaml
+from selectolax.lexbor import LexborHTMLParser
 
 from plainweb import convert
 from plainweb.rules import builtin_rules
@@ -55,3 +56,22 @@ def test_the_schema_refuses_mistakes(rule):
 def test_a_heading_alone_is_not_taken_for_a_wikipedia_article():
     page = '<meta name="generator" content="MediaWiki"><main id="content"><h1 id="firstHeading">Kettle</h1><p>It boils.'
     assert "stale-rule" in [notice.kind for notice in convert(page, "https://en.wikipedia.org/wiki/Kettle").notices]
+
+
+def with_another_body(test, body):
+    """The test's page with its head, and so its platform's fingerprint, around another body."""
+    return LexborHTMLParser(test["html"]).head.html + body
+
+
+@each_file
+def test_another_kind_of_page_keeps_its_text(path):
+    for test in read_rule(path, path.read_bytes()).rule.tests:
+        page = with_another_body(test, "<div><h2>Not found</h2><p>That page has moved to the attic.</p></div>")
+        assert "That page has moved to the attic." in convert(page, test["url"]).body
+
+
+@each_file
+def test_a_copy_of_the_body_on_another_site_gets_no_rule(path):
+    for test in read_rule(path, path.read_bytes()).rule.tests:
+        body = LexborHTMLParser(test["html"]).body.html
+        assert convert(f"<title>A copy</title>{body}", "https://blog.example.net/d/1").rule is None

@@ -108,3 +108,8 @@ def test_cards_that_look_like_a_grid_stay_items(read):
 def test_replies_may_nest_as_deep_as_a_page(read):
     page = "<main>" + "<div class=post><b class=by>Ann</b><p class=text>Again</p>" * 1000
     assert read(POSTS, page).body.count("Again") == 1000
+
+
+def test_an_item_in_unknown_markup_keeps_its_text_beside_others_that_have_a_body(read):
+    page = '<div class="post"><p class="text">Known.</p><p>Reply</p></div><div class="post"><p>Unknown.</p></div>'
+    assert read("items: {selector: .post, body: .text}", page).body.split() == ["Known.", "Unknown."]

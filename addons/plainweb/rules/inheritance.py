@@ -11,7 +11,7 @@ from plainweb.rules.schema import Rule
 def resolve(file: RuleFile, user: Mapping[str, RuleFile], builtin: Mapping[str, RuleFile]) -> Rule:
     """The file's rule with all that it inherits. Tests stay with the file. Both mappings are by name."""
     rule = dataclasses.replace(_inherit([file], user, builtin), tests=[])
-    if rule.enabled and not any(rule.match.values()):
+    if rule.enabled and not any(value for key, value in rule.match.items() if key != "requires"):
         raise RuleError(
             file.problem("match", "the rule matches no page: give match hosts, paths, generator or selector")
         )

@@ -45,11 +45,12 @@ def mark_items(page: Page, specs: Sequence[Items], name: str, *, full: bool) -> 
         _nest(own, found.first(spec.get("depth", ())))
         _describe(page, own, found, spec)
         mark(page.marks.removed, found.taken, f"moved to an item's first line by the rule {name}")
-        matches = [node for nodes in found.within(spec.get("body", ())).values() for node in nodes]
-        bodies += matches
-        # Where no item has a body or a title, `body` is out of date, and must not cost the text.
-        if not full and "body" in spec and (matches or not spec["body"] or any(each.title for each in own.values())):
-            trimmed += [part for record in own.values() for part in record.parts]
+        matches = found.within(spec.get("body", ()))
+        bodies += [node for nodes in matches.values() for node in nodes]
+        for key, record in own.items() if "body" in spec and not full else ():
+            # An item with no body or title has markup that the rule does not know, which must not cost its text.
+            if key in matches or record.title or not spec["body"]:
+                trimmed += record.parts
     _trim(page, trimmed, [*bodies, *parts], {node.mem_id for node in bodies}, name)
     _flatten(page, parts, bodies)
 

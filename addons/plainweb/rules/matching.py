@@ -64,9 +64,13 @@ class _Index:
         return _ranked(self._by_host.get(host, ()), path) + _ranked(wildcards, path)
 
     def match(self, host: str, path: str, fingerprints: Fingerprints) -> Rule | None:
+        def fits(rule: Rule) -> bool:
+            required = ", ".join(rule.match.get("requires", ()))
+            return fingerprints.fit(rule) and (not required or fingerprints.has(required, in_head=False))
+
         # The page is searched for platforms only if its host does not settle it.
-        return next(filter(fingerprints.fit, self.for_host(host, path)), None) or next(
-            filter(fingerprints.fit, _ranked(self.by_path + self._platforms.possible(fingerprints), path)), None
+        return next(filter(fits, self.for_host(host, path)), None) or next(
+            filter(fits, _ranked(self.by_path + self._platforms.possible(fingerprints), path)), None
         )
 
 

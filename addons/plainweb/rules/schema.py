@@ -48,6 +48,7 @@ class Match(TypedDict, total=False):
     paths: Annotated[Many[Annotated[str, Check(checks.check_path)]], Help("Globs such as /docs/*")]
     generator: Annotated[Many[Annotated[str, Check(checks.check_generator)]], Help("Text in <meta name=generator>")]
     selector: Annotated[Many[Selector], Help("An element that only this platform has")]
+    requires: Annotated[Many[Selector], Help("An element of this kind of page, sought only once the rest holds")]
 
 
 class Metadata(TypedDict, total=False):
