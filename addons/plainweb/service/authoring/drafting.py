@@ -23,6 +23,7 @@ from plainweb.service.authoring.explanation import explain
 _PHRASE = re.compile(r"\w[\w ,'’-]{11,}")
 _PHRASE_CHARS = 60
 _PHRASES = 3
+_MAX_MARGIN = 12
 
 
 class Sample(NamedTuple):
@@ -32,7 +33,7 @@ class Sample(NamedTuple):
 
 def name_for(url: str) -> str:
     """A name for the rule of a URL's site."""
-    return re.sub(r"\W+", "-", _host(url).removeprefix("www.")).strip("-")[:80]
+    return re.sub(r"\W+", "-", host_of(url).removeprefix("www.")).strip("-")[:80]
 
 
 def draft_rule(samples: Sequence[Sample], name: str) -> str:
@@ -42,11 +43,11 @@ def draft_rule(samples: Sequence[Sample], name: str) -> str:
         mark(page, Options(), RuleSet())
         if not any(leaf.text for leaf in page.leaves):
             raise PlainwebError(f"{page.url} has no text to learn from. If it needs JavaScript, save it in a browser.")
-    hosts = sorted({_host(sample.url) for sample in samples})
+    hosts = sorted({host_of(sample.url) for sample in samples})
     keys: dict[str, object] = {"version": 1, "name": name, "match": {"hosts": hosts}, **learn(pages)}
     shortest = min(sum(len(leaf.text) for leaf in page.leaves if not leaf.dropped) for page in pages)
     keys["expect"] = {"min_chars": min(100, shortest // 10 + 1)}
-    return f"# yaml-language-server: $schema={(builtin_folder() / SCHEMA_NAME).as_uri()}\n{_dump(keys)}"
+    return f"# yaml-language-server: $schema={(builtin_folder() / SCHEMA_NAME).as_uri()}\n{dump(keys)}"
 
 
 def make_test(sample: Sample, rules: RuleSet, fixture: str) -> tuple[Test, str]:
@@ -82,8 +83,16 @@ def add_test(text: str, test: Test) -> str:
         added = json.dumps(entry, ensure_ascii=False)[1:-1] + (", " if holder.value else "")
     else:
         place = text.rfind("\n", 0, holder.end_mark.index) + 1
-        added = indent(_dump(entry), " " * holder.start_mark.column)
+        added = indent(dump(entry), " " * holder.start_mark.column)
     return text[:place] + added + text[place:]
+
+
+def replace_test(text: str, old: Test, new: Test) -> str:
+    """The text with `new` for a test that still stands as `add_test` wrote it, in a block. Any other stays."""
+    for margin in (" " * width for width in range(_MAX_MARGIN)):
+        if (block := "\n" + indent(dump([old]), margin)) in text:
+            return text.replace(block, "\n" + indent(dump([new]), margin), 1)
+    return text
 
 
 class _Dumper(yaml.SafeDumper):
@@ -92,11 +101,11 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
 
-def _dump(value: object) -> str:
+def dump(value: object) -> str:
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 30)
 
 
-def _host(url: str) -> str:
+def host_of(url: str) -> str:
     try:
         return check_host(urlsplit(url).hostname or "")
     except ValueError:

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.blocks import Paragraph
 from plainweb.extract.inlines import Image
 from plainweb.extract.page import Page
+from plainweb.extract.tables.markup import JOINED
 from plainweb.markdown import tokens
 from plainweb.markdown.document import Document
 from plainweb.options import Options
@@ -103,7 +104,8 @@ def _leaves(page: Page) -> Iterator[Part]:
         runs = leaf.runs if isinstance(leaf, Paragraph) and not leaf.text else ()
         text = " ".join((leaf.text or " ".join(f"[image: {run.alt}]" for run in runs if type(run) is Image)).split())
         node, reason = page.boxes[leaf.box].node, leaf.dropped or leaf.kept or chosen
-        yield Part(node, "dropped" if leaf.dropped else "kept", reason, text[:_EXCERPT_CHARS], len(text))
+        gone = leaf.dropped not in (None, JOINED)
+        yield Part(node, "dropped" if gone else "kept", reason, text[:_EXCERPT_CHARS], len(text))
 
 
 def _unread(page: Page) -> Iterator[Part]:
