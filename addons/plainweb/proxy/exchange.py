@@ -5,13 +5,26 @@ from dataclasses import dataclass
 from mitmproxy import http
 from mitmproxy.net.http.url import hostport
 
+from plainweb.errors import PlainwebError
+from plainweb.markdown.document import Document
+from plainweb.proxy.stream import Watch
 from plainweb.rules import RuleSet
 from plainweb.service.compression import decodable
-from plainweb.service.negotiation import HTML_TYPES, MARKDOWN_TYPES, Ask, accept_for
-from plainweb.service.replies import ETAG_PREFIX
+from plainweb.service.negotiation import HTML_TYPES, MARKDOWN_TYPES, SECRET_COOKIE, Ask, accept_for
+from plainweb.service.replies import ETAG_PREFIX, reader_error_reply
 from plainweb.service.source import Source
 
 CONDITIONS = ("if-none-match", "if-modified-since", "if-match", "if-unmodified-since", "range", "if-range")
+# The key in a flow's metadata for the gateway's own address. In a stock mitmproxy it has none.
+GATEWAY_PREFIX = "plainweb.gateway"
+
+
+class ReaderWatch(Watch):
+    """Tells a failure as a page of the reader."""
+
+    def fail(self, error: PlainwebError) -> None:
+        super().fail(error)
+        self.answer = self.response(reader_error_reply(error, Document(self.url).link("ai=0")))
 
 
 @dataclass
@@ -36,6 +49,15 @@ def names_one_host(flow: http.HTTPFlow, headers: dict[str, str]) -> bool:
     spellings = (expected, f"{expected}:{request.port}")
     named = headers.get("host", "").lower() in spellings and request.authority.lower() in ("", *spellings)
     return named and (flow.client_conn.sni or request.host).lower() == request.host.lower()
+
+
+def withhold_secret(request: http.Request) -> None:
+    """A browser sends the cookie of a gateway on this machine to the machine's other ports too."""
+    if SECRET_COOKIE not in request.headers.get("cookie", ""):
+        return
+    pairs = [pair.strip() for header in request.headers.get_all("cookie") for pair in header.split(";")]
+    kept = "; ".join(pair for pair in pairs if not pair.startswith(SECRET_COOKIE))
+    request.headers.set_all("cookie", [kept] if kept else [])
 
 
 def ask_for_page(request: http.Request, sent: dict[str, str], ask: Ask, url: str, rules: RuleSet) -> None:

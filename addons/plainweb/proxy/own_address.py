@@ -5,8 +5,10 @@ from urllib.parse import unquote
 from weakref import WeakSet
 
 from mitmproxy import http
+from mitmproxy.utils import human
 from starlette.types import ASGIApp, Message, Scope
 
+from plainweb.proxy.exchange import GATEWAY_PREFIX
 from plainweb.proxy.guard import failing_closed
 from plainweb.proxy.stream import direct_requests, watch_flow, watches
 from plainweb.service.failures import GatewayError
@@ -26,6 +28,7 @@ class OwnAddress:
             request, (host, port, *_) = flow.request, flow.client_conn.sockname
             through_proxy = request.scheme == "http" and request.port == port and request.host in (host, "localhost")
             if flow.error or not (flow in direct_requests or through_proxy):
+                flow.metadata[GATEWAY_PREFIX] = f"http://{human.format_address((host, port))}/"
                 return
             watch = watch_flow(flow, self._settings)
             if not is_loopback(request.pretty_host):  # DNS rebinding: another site's name, pointed at this port.

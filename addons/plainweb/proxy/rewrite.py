@@ -7,13 +7,22 @@ from weakref import WeakKeyDictionary
 
 from mitmproxy import http
 
-from plainweb.proxy.exchange import Exchange, ask_for_page, authority, is_page, names_one_host
+from plainweb.proxy.exchange import (
+    GATEWAY_PREFIX,
+    Exchange,
+    ReaderWatch,
+    ask_for_page,
+    authority,
+    is_page,
+    names_one_host,
+    withhold_secret,
+)
 from plainweb.proxy.guard import failing_closed
 from plainweb.proxy.stream import header_dict, watch_flow, watches
 from plainweb.service.converter import Converter
 from plainweb.service.failures import too_large
 from plainweb.service.hosts import is_configured
-from plainweb.service.negotiation import HTML_TYPES, OPTION_HEADERS, Ask, negotiate, split_query
+from plainweb.service.negotiation import HTML_TYPES, OPTION_HEADERS, Ask, Door, negotiate, split_query, wants_reader
 from plainweb.service.origin_cache import Lookup
 from plainweb.service.reading import read
 from plainweb.service.replies import merge_vary, proxied_reply
@@ -36,6 +45,7 @@ class Rewrite:
             return
         with failing_closed(flow):
             flow.request.stream = True
+            withhold_secret(flow.request)
             if self._touches(flow.request.host):
                 self._exchanges[flow] = self._begin(flow)
 
@@ -101,11 +111,15 @@ class Rewrite:
         for header in watch.headers.keys() & OPTION_HEADERS:
             del request.headers[header]
         url = watch.url = printable_url(f"{request.scheme}://{authority(request)}{request.path}")
+        if wants_reader(query):
+            watch = watches[flow] = ReaderWatch(**vars(watch))
 
         ask = negotiate(request.method, query, watch.headers, force=self._settings.force)
         if ask is None or "websocket" in watch.headers.get("upgrade", "").lower():
             del watches[flow]
             return Exchange(url, query.ours)
+        if ask.form == "view":
+            ask = replace(ask, door=Door(hosts=self._settings.hosts, gateway=flow.metadata.get(GATEWAY_PREFIX, "")))
         # A client that did not ask may be polling an API, so its clock starts only if a page begins to arrive.
         watch.timed = not ask.forced
         ask_for_page(request, watch.headers, ask, url, self._converter.rules)

@@ -20,10 +20,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 from plainweb.markdown.views.sections import Heading, read_parts
 from plainweb.reader.formulas import render_formula
 from plainweb.reader.highlighting import MAX_PAGE, highlight
+from plainweb.reader.templating import is_safe_address
 
 _OUR_TAGS = re.compile(r"<br ?/?>|</?su[bp]>")
-_SCHEME = re.compile(r"[^/?#]*:")
-_SAFE_SCHEMES = ("http:", "https:", "mailto:", "tel:")
 
 type _Env = dict[str, Any]
 
@@ -49,15 +48,11 @@ def render_markdown(
         for kind, attribute, change in (("link_open", "href", link), ("image", "src", image)):
             if token.type == kind:
                 address = change(str(token.attrs.pop(attribute)))
-                token.attrs |= {attribute: address} if _is_safe(address) else {}
+                token.attrs |= {attribute: address} if is_safe_address(address) else {}
         if token.type == "image":
             token.attrs["loading"] = "lazy"
     headings = _name_headings(tokens)
     return Rendered(parser.renderer.render(tokens, parser.options, env), headings)
-
-
-def _is_safe(address: str) -> bool:
-    return not _SCHEME.match(address) or address.lower().startswith(_SAFE_SCHEMES)
 
 
 def _inlines(tokens: Sequence[Token]) -> Iterator[Token]:

@@ -18,11 +18,13 @@ from plainweb.markdown import origin, tokens, views
 from plainweb.markdown.document import Document
 from plainweb.options import Options, parse_options
 from plainweb.pipeline import convert
-from plainweb.rules import RuleSet
+from plainweb.reader.page import reader_page
+from plainweb.rules import RuleSet, builtin_rules
 from plainweb.service.compression import decompress
 from plainweb.service.failures import GatewayError
 from plainweb.service.links import with_links
 from plainweb.service.negotiation import Ask
+from plainweb.service.reader_links import reader_links
 from plainweb.service.source import Source
 from plainweb.service.store import pack, unpack
 
@@ -33,10 +35,11 @@ _rules: RuleSet | None = None
 
 @dataclass(frozen=True)
 class Converted:
-    """One view of a page, with all that is costly to work out from it. `json` is there if it was asked for."""
+    """One view of a page, with all that is costly to work out from it. `json` or `html` is there if asked for."""
 
     markdown: bytes = field(repr=False)
     json: bytes = field(repr=False)
+    html: bytes = field(repr=False)
     digest: str
     tokens: int
     tokens_estimated: bool
@@ -49,8 +52,8 @@ class Converted:
 
     @classmethod
     def read(cls, entry: bytes, *, reused: bool) -> Self:
-        head, (markdown, data) = unpack(entry)
-        return cls(markdown, data, **head, reused=reused)
+        head, (markdown, data, html) = unpack(entry)
+        return cls(markdown, data, html, **head, reused=reused)
 
 
 def prepare_worker(rules: RuleSet, vocabulary: Path) -> None:
@@ -98,8 +101,9 @@ def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
     shown = (views.outline_view if ask.form == "outline" else views.view)(whole, options, version=ask.version)
     markdown = shown.markdown.encode(errors="replace")
     data = _as_json(shown, whole, ask) if ask.form == "json" else b""
+    html = _as_reader(shown, original_tokens, ask) if ask.form == "view" else b""
     head = {
-        "digest": hashlib.sha256(data or markdown).hexdigest()[:32],
+        "digest": hashlib.sha256(html or data or markdown).hexdigest()[:32],
         "tokens": shown.tokens,
         "tokens_estimated": shown.tokens_estimated,
         "original_tokens": original_tokens,
@@ -107,13 +111,18 @@ def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
         "rule": shown.rule,
         "notices": [notice.kind for notice in shown.notices],
     }
-    return pack(head, markdown, data)
+    return pack(head, markdown, data, html)
 
 
 def _with_defaults(document: Document, ask: Ask) -> Options:
     """The caller beats the rule, and the rule beats the door. A query has a budget of its own."""
     given = with_rule_defaults(document, ask.options).keywords()
     return parse_options(given if given.get("q") else {"max_tokens": ask.door.max_tokens} | given)
+
+
+def _as_reader(shown: Document, original_tokens: int, ask: Ask) -> bytes:
+    links = reader_links(shown, ask, builtin_rules() if _rules is None else _rules)
+    return reader_page(shown, links, original_tokens, full=ask.options.full)
 
 
 def _as_json(shown: Document, whole: Document, ask: Ask) -> bytes:

@@ -39,6 +39,6 @@ class Linked(Document):
 def with_links(document: Document, ask: Ask) -> Linked:
     """Its links keep the caller's options, whether those came in the query, in headers or in JSON."""
     given = {name: value for name, value in ask.options.keywords().items() if name != "page"}
-    mode = ask.form if ask.form != "markdown" else "full" if ask.options.full else "1"
+    mode = ask.form if ask.form in ("outline", "json") else "full" if ask.options.full else "1"
     address = document.url and ask.door.prefix + with_parameters(origin_url(document.url), as_query(mode, given))
     return Linked(**replace(document, address=address).to_dict(), ask=ask)

@@ -8,19 +8,20 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import unquote_plus, urlsplit
 
-from plainweb.errors import OptionError
 from plainweb.options import MODES, OPTION_NAMES, Options, parse_options
 from plainweb.rules import RuleSet
 
-type Form = Literal["markdown", "outline", "json"]
+type Form = Literal["markdown", "outline", "json", "view"]
 
 MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 OPTION_HEADERS = {f"x-ai-{name}": name for name in OPTION_NAMES}
 ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
 ACCEPT_EITHER = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
+# How the name of the cookie with a gateway's secret starts. Its port follows.
+SECRET_COOKIE = "plainweb-secret-"
 
-_FORMS: dict[str, Form] = {"1": "markdown", "full": "markdown", "outline": "outline", "json": "json"}
+_FORMS: dict[str, Form] = {"1": "markdown", "full": "markdown", "outline": "outline", "json": "json", "view": "view"}
 _PARAMETERS = {f"ai-{name}" for name in (*OPTION_NAMES, "version")}
 # These would let another site probe a page through the user's browser.
 _SAME_ORIGIN_OPTIONS = ("select", "remove", "q", "render")
@@ -34,6 +35,11 @@ class Query:
     theirs: str
     values: Mapping[str, str]
 
+    @property
+    def modes(self) -> set[str]:
+        """All values of `ai`. The last one counts, but `view` and `full` go together."""
+        return {unquote_plus(pair)[3:] for pair in self.ours.split("&") if unquote_plus(pair).startswith("ai=")}
+
 
 @dataclass(frozen=True)
 class Door:
@@ -45,6 +51,9 @@ class Door:
     same_arguments: str = "url"
     # The size of a page, where neither the caller nor a rule gives one.
     max_tokens: int | None = None
+    # For the reader through the proxy: the `hosts` setting, and the prefix that reads any other host.
+    hosts: tuple[str, ...] = ("*",)
+    gateway: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class Ask:
     def needs_document(self) -> bool:
         """Whether even plain text has to be cut or wrapped."""
         options = self.options
-        return self.form != "markdown" or bool(
+        return self.form in ("outline", "json") or bool(
             options.max_tokens or options.section or options.q or self.door.max_tokens
         )
 
@@ -99,14 +108,17 @@ def negotiate(method: str, query: Query, headers: Mapping[str, str], *, force: b
 def read_ask(query: Query, headers: Mapping[str, str]) -> Ask:
     """What a request that is to be converted asks for. Raises OptionError."""
     mode, cross_site = query.values.get("ai", "1"), is_cross_site(headers)
-    if mode not in _FORMS:
-        raise OptionError(f"ai={mode} is not available. Valid values: {', '.join(_FORMS)}, 0.")
-    options: dict[str, str | bool] = {"full": True} if mode == "full" else {}
+    form = "view" if wants_reader(query) else _FORMS[mode]
+    options: dict[str, str | bool] = {"full": True} if "full" in (query.modes if form == "view" else [mode]) else {}
     for header, name in OPTION_HEADERS.items():
         value = query.values.get(f"ai-{name}", headers.get(header))
         if value is not None and not (cross_site and name in _SAME_ORIGIN_OPTIONS):
             options[name] = value
-    return Ask(parse_options(options), _FORMS[mode], version=query.values.get("ai-version", "")[:64] or None)
+    return Ask(parse_options(options), form, version=query.values.get("ai-version", "")[:64] or None)
+
+
+def wants_reader(query: Query) -> bool:
+    return query.values.get("ai") in ("view", "full") and "view" in query.modes
 
 
 def accept_for(url: str, options: Options, rules: RuleSet) -> str:
@@ -155,6 +167,11 @@ def is_cross_site(headers: Mapping[str, str]) -> bool:
         return "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
     except ValueError:
         return True
+
+
+def is_navigation(headers: Mapping[str, str]) -> bool:
+    """Whether a browser is opening a page. Over plain HTTP it sends no Sec-Fetch headers."""
+    return headers.get("sec-fetch-mode") == "navigate" or "upgrade-insecure-requests" in headers
 
 
 def is_top_level_navigation(method: str, headers: Mapping[str, str]) -> bool:

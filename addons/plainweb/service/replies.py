@@ -9,14 +9,16 @@ from plainweb.errors import PlainwebError
 from plainweb.markdown.document import Document, Notice
 from plainweb.markdown.escaping import escape_line_starts, protect, settle
 from plainweb.options import OPTION_NAMES
+from plainweb.reader.page import error_page, security_policy
 from plainweb.service.failures import GatewayError, status_of
-from plainweb.service.negotiation import prefers_markdown
+from plainweb.service.negotiation import is_navigation, prefers_markdown
 from plainweb.service.reading import Reading
 from plainweb.service.source import Source
 from plainweb.service.urls import printable_url
 
 ETAG_PREFIX = '"plainweb-'
 MARKDOWN = "text/markdown; charset=utf-8"
+_HTML = "text/html; charset=utf-8"
 
 # Headers that describe the origin's bytes, or its connection, and are false of the Markdown.
 _NOT_KEPT = re.compile(
@@ -27,6 +29,10 @@ _NOT_KEPT = re.compile(
 # At the gateway's own address, an origin's cookies, CORS and policies would apply to the gateway.
 _KEPT_AT_OWN_ADDRESS = re.compile(
     "cache-control|expires|date|age|retry-after|content-(language|signal)|x-robots-tag", re.IGNORECASE
+)
+# The reader takes none of a site's policies, preloads or refreshes, which were written for another page.
+_KEPT_IN_READER = re.compile(
+    f"{_KEPT_AT_OWN_ADDRESS.pattern}|set-cookie|strict-transport-security|www-authenticate", re.IGNORECASE
 )
 _INERT = [
     ("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox"),
@@ -51,6 +57,8 @@ class Reply:
 def proxied_reply(reading: Reading, method: str, request: Mapping[str, str]) -> Reply:
     """A page at its origin's address. `request` is the client's headers as it sent them."""
     kept = [(name, value) for name, value in reading.source.headers if not _NOT_KEPT.fullmatch(name)]
+    if _is_reader(reading):
+        kept = [*((name, value) for name, value in kept if _KEPT_IN_READER.fullmatch(name)), *_confined()]
     varies = reading.source.header("vary")
     return _page_reply(reading, method, request, [*kept, ("Vary", merge_vary(varies, _VARY) if varies else _VARY)])
 
@@ -58,7 +66,8 @@ def proxied_reply(reading: Reading, method: str, request: Mapping[str, str]) -> 
 def own_reply(reading: Reading, method: str, request: Mapping[str, str]) -> Reply:
     """A page at the gateway's own address, where nothing of the origin's may act."""
     kept = [(name, value) for name, value in reading.source.headers if _KEPT_AT_OWN_ADDRESS.fullmatch(name)]
-    reply = _page_reply(reading, method, request, [*kept, *_INERT, ("Vary", _VARY)])
+    policy = _confined() if _is_reader(reading) else _INERT
+    reply = _page_reply(reading, method, request, [*kept, *policy, ("Vary", _VARY)])
     # No reply with these may have a body, or they would promise what does not follow.
     bodiless = reading.source.status in (204, 205, 206, 304)
     return replace(reply, status=200) if bodiless else reply
@@ -81,6 +90,8 @@ def _page_reply(reading: Reading, method: str, request: Mapping[str, str], kept:
     held = {tag.strip().removeprefix("W/") for tag in request.get("if-none-match", "").split(",")}
     if source.status == 200 and method in ("GET", "HEAD") and held & {etag, "*"}:
         return Reply(304, headers)
+    if converted.html:
+        return Reply(source.status, [*_typed(_HTML), *headers], converted.html)
     content_type = "application/json" if converted.json else _markdown_type(request)
     return Reply(source.status, [*_typed(content_type), *headers], converted.json or converted.markdown)
 
@@ -107,10 +118,28 @@ def error_reply(error: PlainwebError, request: Mapping[str, str], url: str | Non
     return Reply(status.value, headers, document.markdown.encode(errors="replace"))
 
 
+def reader_error_reply(error: PlainwebError, original: str | None) -> Reply:
+    """An error for one who asked for the reader. `original` is where the origin's own response is."""
+    status = HTTPStatus(status_of(error))
+    headers = [*_typed(_HTML), *_confined(), ("Cache-Control", "no-store")]
+    return Reply(status.value, headers, error_page(f"{status.value} {status.phrase}", str(error), original))
+
+
+def _is_reader(reading: Reading) -> bool:
+    return bool(reading.converted and reading.converted.html)
+
+
+def _confined() -> list[tuple[str, str]]:
+    return [
+        ("Content-Security-Policy", security_policy()),
+        ("Cross-Origin-Resource-Policy", "same-origin"),
+        ("Referrer-Policy", "no-referrer"),
+    ]
+
+
 def _markdown_type(request: Mapping[str, str]) -> str:
-    # Browsers may offer text/markdown as a download. Over plain HTTP they send no Sec-Fetch headers.
-    navigates = request.get("sec-fetch-mode") == "navigate" or "upgrade-insecure-requests" in request
-    as_text = navigates and not prefers_markdown(request.get("accept", ""))
+    # Browsers may offer text/markdown as a download.
+    as_text = is_navigation(request) and not prefers_markdown(request.get("accept", ""))
     return "text/plain; charset=utf-8" if as_text else MARKDOWN
 
 

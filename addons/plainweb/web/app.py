@@ -11,7 +11,7 @@ from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
 from plainweb.service.recent import Recent
 from plainweb.service.replies import error_reply
-from plainweb.web import demo, read, secret, setup
+from plainweb.web import demo, home, read, secret, setup
 from plainweb.web.responses import respond
 
 
@@ -21,6 +21,7 @@ def create_app(converter: Converter, ca: Path) -> FastAPI:
     recent = Recent()
     converter.observers.append(recent.observe)
     app.include_router(secret.router())
+    app.include_router(home.router(converter, recent))
     app.include_router(setup.router(converter, ca))
     app.include_router(demo.router(converter))
     app.include_router(read.router(converter))

@@ -9,16 +9,16 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from plainweb.errors import OptionError
+from plainweb.errors import OptionError, PlainwebError
 from plainweb.options import MODES, OPTIONS
 from plainweb.service.arguments import parse_arguments, schema
 from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
 from plainweb.service.fetching import PRODUCT, parse_url, without_credentials
 from plainweb.service.json_form import Rewritten
-from plainweb.service.negotiation import Door, read_ask, split_query
+from plainweb.service.negotiation import Door, is_navigation, read_ask, split_query, wants_reader
 from plainweb.service.reading import read_html, read_url
-from plainweb.service.replies import link_reply, own_reply
+from plainweb.service.replies import link_reply, own_reply, reader_error_reply
 from plainweb.service.urls import printable_url, with_parameters
 from plainweb.web.responses import respond
 
@@ -61,8 +61,15 @@ def router(converter: Converter) -> APIRouter:
         url = _address(_as_text(request.scope["raw_path"])[1:], query.theirs)
         if query.values.get("ai") == "0":
             return respond(link_reply(str(without_credentials(parse_url(url))), request.headers))
-        ask = replace(read_ask(query, request.headers), door=Door(str(request.base_url)))
-        reading = await read_url(converter, url, ask, cache_control=request.headers.get("cache-control", ""))
+        reader, cache_control = wants_reader(query), request.headers.get("cache-control", "")
+        try:
+            ask = replace(read_ask(query, request.headers), door=Door(str(request.base_url)))
+            person = reader and is_navigation(request.headers)
+            reading = await read_url(converter, url, ask, cache_control=cache_control, person=person)
+        except PlainwebError as error:
+            if not reader:
+                raise
+            return respond(reader_error_reply(error, url))
         return respond(own_reply(reading, request.method, request.headers))
 
     @routes.post(

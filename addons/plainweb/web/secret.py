@@ -7,14 +7,13 @@ and is taken out of whatever the proxy passes on.
 import secrets
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import HTMLResponse
 
 from plainweb.service.failures import GatewayError
-from plainweb.service.negotiation import is_cross_site
+from plainweb.service.negotiation import SECRET_COOKIE, is_cross_site
 
 # A guarded route must lie under one of these.
 GUARDED_PATHS = ("/recent", "/workbench")
-COOKIE_PREFIX = "plainweb-secret-"
 _SECRET = secrets.token_urlsafe(24)
 _ADVICE = "Open the link that `plainweb serve` printed when it last started."
 
@@ -31,11 +30,6 @@ async def require_secret(request: Request) -> None:
         raise GatewayError(f"This page needs the gateway's secret. {_ADVICE}", 403)
 
 
-def without_secret(cookie_header: str) -> str:
-    """Less the cookie of any gateway on this machine."""
-    return ";".join(pair for pair in cookie_header.split(";") if not pair.lstrip().startswith(COOKIE_PREFIX)).lstrip()
-
-
 def router() -> APIRouter:
     routes = APIRouter()
 
@@ -43,7 +37,9 @@ def router() -> APIRouter:
     async def unlock(request: Request, secret: str = "") -> Response:
         if not _is_the_secret(secret):
             raise GatewayError(f"That is not the gateway's secret, which changes at each start. {_ADVICE}", 403)
-        response = RedirectResponse("/recent", 303, {"Cache-Control": "no-store"})
+        # After a redirect, a visit that began on another site would still count as that site's. A refresh is ours.
+        status, header, to = (200, "Refresh", "0; url=") if is_cross_site(request.headers) else (303, "Location", "")
+        response = HTMLResponse("", status, {header: f"{to}/recent", "Cache-Control": "no-store"})
         for path in GUARDED_PATHS:
             response.set_cookie(_cookie_name(request), _SECRET, path=path, httponly=True, samesite="strict")
         return response
@@ -56,4 +52,4 @@ def _is_the_secret(given: str) -> bool:
 
 
 def _cookie_name(request: Request) -> str:
-    return f"{COOKIE_PREFIX}{request.scope['server'][1]}"
+    return f"{SECRET_COOKIE}{request.scope['server'][1]}"

@@ -3,13 +3,11 @@
 import json
 from pathlib import Path
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from plainweb.service.converter import Converter
 from plainweb.service.hosts import host_table
-from plainweb.web.responses import static_file, static_page
 
-_ASSETS = {"base.css": "text/css", "prose.css": "text/css"}
 _PAC = """\
 function FindProxyForURL(url, host) {
   var table = %s;
@@ -27,16 +25,6 @@ function FindProxyForURL(url, host) {
 def router(converter: Converter, ca: Path) -> APIRouter:
     routes = APIRouter()
     certificate = ca.read_bytes()
-
-    @routes.get("/", include_in_schema=False)
-    async def home() -> Response:
-        return static_page("home.html")
-
-    @routes.get("/static/{name}", include_in_schema=False)
-    async def asset(name: str) -> Response:
-        if name not in _ASSETS:
-            raise HTTPException(404)
-        return Response(static_file(name), media_type=_ASSETS[name], headers={"Cache-Control": "no-cache"})
 
     @routes.get("/health")
     async def health() -> dict[str, str]:
