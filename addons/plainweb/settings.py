@@ -29,6 +29,7 @@ from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH
 from plainweb.rules.schema import normalise_host
 
 _HOST_PATTERN = re.compile(r"(\*|(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)")
+RENDER_SETTINGS = ("chromium", "chromium_sandbox", "render_pages", "render_timeout")
 _PATHS = ("rules", "certs", "upstream_ca", "vocabulary", "chromium")
 
 
@@ -103,6 +104,9 @@ class Settings(BaseModel):
     max_depth: int = _setting("N", "Deepest nesting of elements", ge=1, default=MAX_DEPTH)
     cache_bytes: ByteSize = _setting("SIZE", "Memory for both caches; 0 turns them off", ge=0, default=128 * 2**20)
     chromium: Path | None = _setting("FILE", "The Chromium or Chrome program; else the one on PATH", default=None)
+    chromium_sandbox: bool = _setting("", "Render in Chromium's sandbox, which root cannot use", default=True)
+    render_pages: int = _setting("N", "Pages in the browser at a time", ge=1, default=2)
+    render_timeout: float = _setting("SECONDS", "Deadline for rendering a page", gt=0, default=20)
 
     @property
     def rule_folders(self) -> list[Path]:

@@ -77,7 +77,7 @@ async def convert_batch(
             source = await asyncio.to_thread(read_file, name, url, settings.max_bytes)
         if source.status >= 400:
             raise PlainwebError(f"The origin answered {source.status}.")
-        paths[name].write_bytes((await converter.present(source, ask)).markdown)
+        paths[name].write_bytes(await fetcher.present(converter, source, ask))
 
     async def work() -> None:
         for name in waiting:

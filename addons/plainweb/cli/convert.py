@@ -11,11 +11,14 @@ from plainweb.library import with_rule_defaults
 from plainweb.markdown import tokens
 from plainweb.markdown.document import Document
 from plainweb.markdown.views import outline_view, view
-from plainweb.options import OPTIONS, SELECTORS, Options, parse_options
+from plainweb.options import OPTIONS, SELECTORS, parse_options
 from plainweb.pipeline import convert
 from plainweb.rules import RuleStore
 from plainweb.service.compression import decompress
-from plainweb.settings import Settings, add_flags, load_settings
+from plainweb.service.drafts import Needs
+from plainweb.service.negotiation import Ask
+from plainweb.service.source import Source
+from plainweb.settings import RENDER_SETTINGS, Settings, add_flags, load_settings
 
 _SETTINGS = (
     "rules",
@@ -28,6 +31,8 @@ _SETTINGS = (
     "origin_timeout",
     "max_bytes",
     "max_depth",
+    "allow_private",
+    *RENDER_SETTINGS,
 )
 
 
@@ -67,20 +72,17 @@ def run(args: argparse.Namespace) -> int:
         return 1 if asyncio.run(batch) else 0
     name, ask = read_request(args.sources[0], options, outline=args.outline)
     try:
-        document = _convert_one(name, args.url, settings, ask.options)
+        markdown = _convert_one(name, args.url, settings, ask)
+    except OptionError:
+        raise
     except PlainwebError as error:
         raise PlainwebError(f"{label(args.sources[0])}: {error}") from error
-    options = with_rule_defaults(document, ask.options)
-    if ask.form == "outline" or options.max_tokens or options.section or options.q:
-        # Only views count tokens, and loading takes longer than converting.
-        tokens.load_vocabulary(settings.vocabulary, download=False)
-    document = (outline_view if ask.form == "outline" else view)(document, options, version=ask.version)
     # Bytes, so that the locale cannot choose another encoding.
-    sys.stdout.buffer.write(document.markdown.encode(errors="replace"))
+    sys.stdout.buffer.write(markdown)
     return 0
 
 
-def _convert_one(name: str, url: str | None, settings: Settings, options: Options) -> Document:
+def _convert_one(name: str, url: str | None, settings: Settings, ask: Ask) -> bytes:
     """Convert in this process: starting a worker would take longer than most pages do."""
     store = RuleStore(settings.rule_folders)
     for problem in store.problems:
@@ -90,7 +92,7 @@ def _convert_one(name: str, url: str | None, settings: Settings, options: Option
 
         from plainweb.cli.fetch import Fetcher
 
-        source = asyncio.run(Fetcher(settings, store.current, options).fetch(name))
+        source = asyncio.run(Fetcher(settings, store.current, ask.options).fetch(name))
     else:
         source = read_file(name, url, settings.max_bytes)
     document = convert(
@@ -100,6 +102,30 @@ def _convert_one(name: str, url: str | None, settings: Settings, options: Option
         rules=store.current,
         max_bytes=settings.max_bytes,
         max_depth=settings.max_depth,
-        **options.keywords(views=False),
+        **ask.options.keywords(views=False),
     )
-    return replace(document, status=source.status)
+    if Needs.of(document, ask.options).anything:
+        return _complete(source, settings, ask)
+    return _view(replace(document, status=source.status), settings, ask).markdown.encode(errors="replace")
+
+
+def _complete(source: Source, settings: Settings, ask: Ask) -> bytes:
+    """A page that needs rendering or has further parts goes the gateway's way."""
+    import asyncio
+
+    from plainweb.cli.fetch import Fetcher
+    from plainweb.service.converter import Converter
+
+    async def main() -> bytes:
+        async with Converter(settings.model_copy(update={"workers": 1})) as converter:
+            return await Fetcher(settings, converter.rules, ask.options).present(converter, source, ask)
+
+    return asyncio.run(main())
+
+
+def _view(document: Document, settings: Settings, ask: Ask) -> Document:
+    options = with_rule_defaults(document, ask.options)
+    if ask.form == "outline" or options.max_tokens or options.section or options.q:
+        # Only views count tokens, and loading takes longer than converting.
+        tokens.load_vocabulary(settings.vocabulary, download=False)
+    return (outline_view if ask.form == "outline" else view)(document, options, version=ask.version)

@@ -22,7 +22,9 @@ from plainweb.errors import PlainwebError
 from plainweb.markdown import tokens
 from plainweb.proxy.certificates import KEY_FILE, certificates_in, ensure_ca
 from plainweb.rules import RuleStore
+from plainweb.service.chromium import find_chromium
 from plainweb.service.parent_proxy import address_of, checked_proxy, is_gateway, parents
+from plainweb.service.rendering.renderer import obstacle
 from plainweb.settings import Settings, add_flags, home, load_settings
 
 type Findings = Iterator[tuple[Literal["ok", "note", "FAIL"], str]]
@@ -145,6 +147,13 @@ def _extras(_: Settings) -> Findings:
             yield "note", f"to add {extra}: pip install 'plainweb[{extra}]'"
 
 
+def _rendering(settings: Settings) -> Findings:
+    if reason := obstacle(settings):
+        yield "note", f"pages that need JavaScript come back nearly empty. {reason}"
+    else:
+        yield "ok", f"with {find_chromium(settings)}" + ("" if settings.chromium_sandbox else ", without its sandbox")
+
+
 def _conversion(settings: Settings) -> Findings:
     async def demo() -> httpx.Response:
         offline = settings.model_copy(update={"workers": 1, "download_vocabulary": False})
@@ -168,5 +177,6 @@ _CHECKS: dict[str, Callable[[Settings], Findings]] = {
     "Shell": _shell,
     "Node": _node,
     "Extras": _extras,
+    "Rendering": _rendering,
     "Conversion": _conversion,
 }

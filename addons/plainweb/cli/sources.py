@@ -9,7 +9,8 @@ from plainweb.errors import PlainwebError
 from plainweb.options import Options, parse_options
 from plainweb.service.conversion import Source
 from plainweb.service.failures import too_large
-from plainweb.service.negotiation import Ask, Form, read_ask, split_query
+from plainweb.service.negotiation import Ask, Form, origin_url, read_ask, split_query
+from plainweb.service.urls import route_of
 
 _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
 
@@ -30,11 +31,11 @@ def label(name: str) -> str:
 
 def read_request(name: str, options: Options, *, outline: bool) -> tuple[str, Ask]:
     """A source and what is asked of it. A URL's own `ai` parameters count, under the flags, so that `next` works."""
-    address, _, query = name.partition("#")[0].partition("?")
+    query = name.partition("#")[0].partition("?")[2]
     split = split_query(query if is_url(name) else "")
     ask = read_ask(split, {})
     if split.ours:
-        name = f"{address}?{split.theirs}" if split.theirs else address
+        name = origin_url(name) + route_of(name)
     form: Form = "outline" if outline or ask.form == "outline" else "markdown"
     return name, Ask(parse_options(ask.options.keywords() | options.keywords()), form, version=ask.version)
 

@@ -8,10 +8,11 @@ from mitmproxy import addonmanager, ctx, exceptions
 from plainweb.errors import PlainwebError
 from plainweb.proxy.addons import Gateway
 from plainweb.service.converter import Converter
-from plainweb.settings import Settings, is_list, load_settings
+from plainweb.settings import RENDER_SETTINGS, Settings, is_list, load_settings
 
 # The address and the CA are mitmproxy's own: `--listen-port` and `--set confdir`.
-OPTIONS = {f"plainweb_{name}": name for name in Settings.model_fields if name not in ("listen", "certs")}
+_NOT_OFFERED = ("listen", "certs", *RENDER_SETTINGS)
+OPTIONS = {f"plainweb_{name}": name for name in Settings.model_fields if name not in _NOT_OFFERED}
 
 
 class Plainweb:
@@ -37,7 +38,8 @@ class Plainweb:
             return
         given = [option for option in OPTIONS if option in self._named or ctx.options.has_changed(option)]
         try:
-            converter = Converter(load_settings({OPTIONS[option]: getattr(ctx.options, option) for option in given}))
+            settings = load_settings({OPTIONS[option]: getattr(ctx.options, option) for option in given})
+            converter = Converter(settings, renders=False)
             self.addons = [ctx.master.addons.register(Gateway(converter))]
         except PlainwebError as error:
             raise exceptions.OptionsError(str(error)) from None

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Self
 import watchfiles
 
 from plainweb.markdown import tokens
-from plainweb.rules import RuleStore
-from plainweb.service.conversion import Converted, convert_source, prepare_worker, present
+from plainweb.rules import RuleSet, RuleStore
+from plainweb.service.conversion import Converted, prepare_worker, present
+from plainweb.service.drafts import Draft, Whole, draft_source, present_whole
 from plainweb.service.flights import Flights
 from plainweb.service.negotiation import Ask
 from plainweb.service.origin_cache import OriginCache
@@ -23,6 +24,7 @@ from plainweb.service.workers import Worker, Workers
 from plainweb.settings import Settings
 
 if TYPE_CHECKING:
+    from plainweb.service.rendering.renderer import Renderer
     from plainweb.service.visitor import Visitor
 
 logger = logging.getLogger(__name__)
@@ -49,8 +51,9 @@ class Totals:
 class Converter:
     """Use `async with converter` for a batch, and `async with converter.serving()` in a server."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, renders: bool = True) -> None:
         self.settings = settings
+        self.renders = renders
         self.totals = Totals()
         # Each is told of every page that is read, on the event loop, so it must be quick.
         self.observers: list[Callable[[Source, Ask, Converted], None]] = []
@@ -76,6 +79,8 @@ class Converter:
     async def __aexit__(self, *_: object) -> None:
         if "visitor" in vars(self):
             await self.visitor.aclose()
+        if "renderer" in vars(self):
+            await self.renderer.aclose()
         await self._flights.cancel()
         await self._workers.stop()
 
@@ -85,6 +90,12 @@ class Converter:
         from plainweb.service.visitor import Visitor
 
         return Visitor(self.settings, self.origins)
+
+    @cached_property
+    def renderer(self) -> "Renderer":
+        from plainweb.service.rendering.renderer import Renderer
+
+        return Renderer(self.settings, self._local)
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[Self]:
@@ -104,33 +115,67 @@ class Converter:
         await self._ready.wait()
         return await self._workers.run(function, *args, **kwargs)
 
-    async def present(self, source: Source, ask: Ask) -> Converted:
-        """The view that `ask` names: from the cache, or made in a worker from a conversion. Raises PlainwebError."""
+    async def present(
+        self, source: Source, ask: Ask, complete: Callable[[Draft], Awaitable[Whole]] | None = None
+    ) -> Converted:
+        """The view that `ask` names: from the cache, or made in a worker from a conversion. Raises PlainwebError.
+
+        `complete` is called for a page that needs rendering or has further parts.
+        """
         await self._ready.wait()
         source, rules = await source.with_digest(), self.rules
-        page = source.digest, source.content_type, source.content_encoding, source.url, source.status
-        limits = self.settings.max_bytes, self.settings.max_depth
-        key = key_of("conversion", _VERSION, rules.version, limits, page, ask.options.keywords(views=False))
-        view = ask.options.keywords(), ask.form, vars(ask.door), ask.version, ask.chunk_tokens
-        view_key = key_of("view", key, view, self._counts_exactly)
-        store = self._local if source.private else self.conversions
+        store, key = self._store_for(source), self._conversion_key(source, ask)
+        # Only a page that needs nothing more has views under its own key.
+        view_key = self._view_key(key, ask)
         if entry := await store.get(view_key):
             return Converted.read(entry, reused=True)
+        draft, views = await self._draft(source, ask, key)
+        if not draft.needs.anything:
+            entry = views.get(view_key) or await self.run(present, draft.conversion, ask)
+            await self._keep(store, view_key, entry, rules)
+            return Converted.read(entry, reused=draft.reused)
+        parts, notices = await complete(draft) if complete else Whole([draft])
+        store = self._store_for(*(part.source for part in parts))
+        view_key = self._view_key(key_of("whole", [part.key for part in parts], notices), ask)
+        if not (entry := await store.get(view_key)):
+            entry = await self.run(present_whole, [part.conversion for part in parts], notices, ask)
+            await self._keep(store, view_key, entry, rules)
+        return Converted.read(entry, reused=all(part.reused for part in parts))
 
-        async def keep(name: str, value: bytes) -> None:
-            if self.rules is rules:  # Else the job may have run under newer rules than its key says.
-                await store.set(name, value, DAY)
+    async def draft(self, source: Source, ask: Ask) -> Draft:
+        """The conversion of one source, with no view. Raises PlainwebError."""
+        source = await source.with_digest()
+        return (await self._draft(source, ask, self._conversion_key(source, ask)))[0]
+
+    async def _draft(self, source: Source, ask: Ask, key: str) -> tuple[Draft, dict[str, bytes]]:
+        """Also gives the view that was made on the way, by its key."""
+        store, rules, view_key = self._store_for(source), self.rules, self._view_key(key, ask)
 
         async def convert() -> tuple[bytes, dict[str, bytes]]:
-            conversion, entry = await self._workers.run(convert_source, replace(source, headers=()), ask, *limits)
-            await keep(key, conversion)
-            return conversion, {view_key: entry} if entry else {}
+            limits = self.settings.max_bytes, self.settings.max_depth
+            entry, view = await self.run(draft_source, replace(source, headers=()), ask, *limits)
+            await self._keep(store, key, entry, rules)
+            return entry, {view_key: view} if view else {}
 
         stored = await store.get(key)
-        conversion, made = (stored, {}) if stored else await self._flights.share(key, convert)
-        entry = made.get(view_key) or await self._workers.run(present, conversion, ask)
-        await keep(view_key, entry)
-        return Converted.read(entry, reused=bool(stored))
+        entry, views = (stored, {}) if stored else await self._flights.share(key, convert)
+        return Draft.read(source, key, entry, reused=bool(stored)), views
+
+    def _conversion_key(self, source: Source, ask: Ask) -> str:
+        page = source.digest, source.content_type, source.content_encoding, source.url, source.status
+        limits = self.settings.max_bytes, self.settings.max_depth
+        return key_of("conversion", _VERSION, self.rules.version, limits, page, ask.options.keywords(views=False))
+
+    def _view_key(self, key: str, ask: Ask) -> str:
+        view = ask.options.keywords(), ask.form, vars(ask.door), ask.version, ask.chunk_tokens
+        return key_of("view", key, view, self._counts_exactly)
+
+    def _store_for(self, *sources: Source) -> Store:
+        return self._local if any(source.private for source in sources) else self.conversions
+
+    async def _keep(self, store: Store, key: str, value: bytes, rules: RuleSet) -> None:
+        if self.rules is rules:  # Else the job may have run under newer rules than its key says.
+            await store.set(key, value, DAY)
 
     async def _refresh_workers(self) -> None:
         async with self._refreshing:

@@ -3,8 +3,8 @@
 import asyncio
 import os
 import socket
-from collections.abc import Awaitable, Callable
-from contextlib import aclosing, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from urllib.parse import urljoin, urlsplit
@@ -84,7 +84,7 @@ async def download(
     cut: bool = False,
 ) -> Source:
     """One response, still compressed. `check` may refuse it by its head. Too long a body is refused, or else `cut`."""
-    try:
+    with reporting_failures():
         async with aclosing(await transport.handle_async_request(request)) as response:
             head = Source.of_response(str(request.url), response.status_code, response.headers.multi_items())
             if head.is_redirect:
@@ -101,6 +101,13 @@ async def download(
                         raise too_large(max_bytes)
                     break
             return replace(head, body=bytes(body[:max_bytes]))
+
+
+@contextmanager
+def reporting_failures() -> Iterator[None]:
+    """Turn a failure of the network into an error that names its cause."""
+    try:
+        yield
     except (httpx.HTTPError, OSError) as error:
         cause = _cause_of(error)
         cure = " Name a private CA with --upstream-ca." if "CERTIFICATE_VERIFY_FAILED" in cause else ""

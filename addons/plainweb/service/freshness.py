@@ -47,6 +47,11 @@ def is_shareable(request: Mapping[str, str]) -> bool:
     return all(map(_ANONYMOUS.fullmatch, request)) and "no-store" not in request.get("cache-control", "").lower()
 
 
+def is_anonymous(request: Mapping[str, str]) -> bool:
+    """Whether it holds no credential. An origin may choose by `Referer`, so such a request is still not shareable."""
+    return all(name == "referer" or _ANONYMOUS.fullmatch(name) for name in request)
+
+
 def is_private(response: Source) -> bool:
     said = directives(response.header("cache-control"))
     return "private" in said or "no-store" in said or any(name.lower() == "set-cookie" for name, _ in response.headers)

@@ -68,6 +68,8 @@ class Lookup:
 
     async def keep(self, response: Source) -> Source:
         """Store the response if that is allowed. Returns it, marked with what is now known of it."""
+        anonymous = self._shareable or freshness.is_anonymous(self._request)
+        response = replace(response, asked="anonymously" if anonymous else "with credentials")
         if not self._shareable:
             return response
         response = replace(await response.with_digest(), private=freshness.is_private(response))
@@ -116,9 +118,8 @@ class Lookup:
             return None
         headers = [*map(tuple, head["headers"]), ("Age", str(int(age)))]
         status = f"hit; ttl={int(head['lifetime'] - age)}"
-        return Source.of_response(
-            head["url"], head["status"], headers, body, digest=head["digest"], private=False, cache_status=status
-        )
+        known = {"digest": head["digest"], "private": False, "cache_status": status, "asked": "anonymously"}
+        return Source.of_response(head["url"], head["status"], headers, body, **known)
 
     def _variant(self, index: bytes) -> str:
         generation, *names = index.decode().split()

@@ -6,13 +6,14 @@ import time
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from plainweb.service.completion import Completion, Fetch
 from plainweb.service.compression import decompress
 from plainweb.service.conversion import Converted
 from plainweb.service.converter import Converter
 from plainweb.service.fetching import parse_url, without_credentials
 from plainweb.service.negotiation import Ask, accept_for, origin_url
 from plainweb.service.source import Source
-from plainweb.service.urls import url_without_secrets
+from plainweb.service.urls import route_of, url_without_secrets
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +33,14 @@ async def read_url(
 ) -> Reading:
     """Fetch a page on a caller's behalf. robots.txt does not bind a `person`. Raises PlainwebError."""
     started = time.monotonic()
+    fetch = partial(_visit, converter, ask, cache_control=cache_control, person=person)
+    source = replace(await fetch(url), route=route_of(url))
+    return await read(converter, source, ask, time.monotonic() - started, fetch)
+
+
+async def _visit(converter: Converter, ask: Ask, url: str, *, cache_control: str = "", person: bool = False) -> Source:
     accept = partial(accept_for, options=ask.options, rules=converter.rules)
-    source = await converter.visitor.fetch(
-        parse_url(origin_url(url)), accept, cache_control=cache_control, person=person
-    )
-    return await read(converter, source, ask, time.monotonic() - started)
+    return await converter.visitor.fetch(parse_url(origin_url(url)), accept, cache_control=cache_control, person=person)
 
 
 async def read_html(converter: Converter, url: str, html: str, ask: Ask) -> Reading:
@@ -45,15 +49,19 @@ async def read_html(converter: Converter, url: str, html: str, ask: Ask) -> Read
     return await read(converter, Source(html.encode(errors="replace"), address, "text/html; charset=utf-8"), ask)
 
 
-async def read(converter: Converter, source: Source, ask: Ask, origin_seconds: float | None = None) -> Reading:
-    """Raises PlainwebError."""
+async def read(
+    converter: Converter, source: Source, ask: Ask, origin_seconds: float | None = None, fetch: Fetch | None = None
+) -> Reading:
+    """`fetch` gets an article's further parts, by default on the caller's behalf. Raises PlainwebError."""
     timings = {} if origin_seconds is None else {"origin": origin_seconds}
     if source.kind != "page" and not ask.needs_document:
         body = await asyncio.to_thread(decompress, source.body, source.content_encoding, converter.settings.max_bytes)
         return Reading(replace(source, body=body, content_encoding="", digest=""), None, timings)
     started = time.monotonic()
-    converted = await converter.present(source, ask)
-    timings["convert"] = time.monotonic() - started
+    completion = Completion(converter, ask, fetch or partial(_visit, converter, ask))
+    converted = await converter.present(source, ask, completion)
+    source = completion.source or source
+    timings |= completion.timings | {"convert": time.monotonic() - started - sum(completion.timings.values())}
     converter.totals.add(converted, ask)
     for observe in converter.observers:
         observe(source, ask, converted)

@@ -27,6 +27,10 @@ class Source:
     cache_status: str = "fwd=bypass"
     # A hash of `body`. Empty it when you replace the body.
     digest: str = ""
+    # How the GET for it was made. None for another method, and for a page that was supplied.
+    asked: Literal["anonymously", "with credentials"] | None = None
+    # The fragment by which a script chooses the page to show, such as `#/guide`.
+    route: str = ""
 
     @classmethod
     def of_response(

@@ -8,6 +8,12 @@ def with_parameters(url: str, parameters: str) -> str:
     return f"{address}{'&' if '?' in address else '?'}{parameters}{mark}{fragment}"
 
 
+def route_of(url: str) -> str:
+    """The fragment, if it names a page of a script's and not a place in one."""
+    fragment = url.partition("#")[2]
+    return printable_url(f"#{fragment}") if fragment.startswith(("/", "!")) else ""
+
+
 def printable_url(url: str) -> str:
     """Percent-encode whatever could end the URL in Markdown, a header or a log line."""
     return quote(url, safe="%/:?#[]@!$&'()*+,;=", errors="surrogateescape")

@@ -1,6 +1,7 @@
 """Fetching on a caller's behalf: under the address policy, politely, and with nothing of the caller's."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import httpx
@@ -36,7 +37,8 @@ class Visitor:
             request.headers["Accept"] = accept(str(request.url))
             return await self._fetch_once(request, cache_control)
 
-        return await follow(without_credentials(url), step, self._settings.origin_timeout)
+        source = await follow(without_credentials(url), step, self._settings.origin_timeout)
+        return replace(source, asked="anonymously")  # A cookie that was set on the way is not the caller's.
 
     async def aclose(self) -> None:
         await self._robots.flights.cancel()

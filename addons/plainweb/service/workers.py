@@ -26,7 +26,7 @@ class Worker:
         # Forking a process that has threads and sockets is unsafe; a fork server is as quick and has neither.
         forks = "forkserver" in multiprocessing.get_all_start_methods()
         context = multiprocessing.get_context("forkserver" if forks else "spawn")
-        context.set_forkserver_preload(["plainweb.service.conversion", __name__])
+        context.set_forkserver_preload(["plainweb.service.drafts", __name__])
         self._pool = pebble.ProcessPool(1, initializer=_initialise, initargs=[setup], context=context)
 
     @property
