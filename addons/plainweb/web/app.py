@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from plainweb.errors import PlainwebError
@@ -11,7 +11,7 @@ from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
 from plainweb.service.recent import Recent
 from plainweb.service.replies import error_reply
-from plainweb.web import demo, home, read, secret, setup
+from plainweb.web import demo, home, read, secret, setup, workbench
 from plainweb.web.responses import respond
 
 
@@ -23,6 +23,7 @@ def create_app(converter: Converter, ca: Path) -> FastAPI:
     app.include_router(secret.router())
     app.include_router(home.router(converter, recent))
     app.include_router(setup.router(converter, ca))
+    app.include_router(workbench.router(converter, recent), dependencies=[Depends(secret.require_secret)])
     app.include_router(demo.router(converter))
     app.include_router(read.router(converter))
 
