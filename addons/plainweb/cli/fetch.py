@@ -1,20 +1,22 @@
 """Fetching a URL that the user gives on the command line, which no address policy covers."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import httpx
 
 from plainweb.errors import PlainwebError
 from plainweb.options import Options
 from plainweb.rules import RuleSet
-from plainweb.service.completion import Completion
-from plainweb.service.converter import Converter
 from plainweb.service.fetching import download, follow, parse_url, without_credentials
 from plainweb.service.negotiation import Ask, accept_for
 from plainweb.service.source import Source
 from plainweb.service.transports import OriginTransport, origin_trust
 from plainweb.service.urls import route_of
 from plainweb.settings import Settings
+
+if TYPE_CHECKING:
+    from plainweb.service.converter import Converter
 
 
 class Fetcher:
@@ -42,8 +44,10 @@ class Fetcher:
             source = await follow(without_credentials(given), step, self._settings.origin_timeout)
         return replace(source, asked="with credentials" if given.userinfo else "anonymously", route=route_of(url))
 
-    async def present(self, converter: Converter, source: Source, ask: Ask) -> bytes:
+    async def present(self, converter: "Converter", source: Source, ask: Ask) -> bytes:
         """The Markdown of a page, rendered and joined with its further parts where it needs that."""
+        from plainweb.service.completion import Completion
+
         return (await converter.present(source, ask, Completion(converter, ask, self.fetch, own=True))).markdown
 
 

@@ -58,7 +58,7 @@ async def read(
         body = await asyncio.to_thread(decompress, source.body, source.content_encoding, converter.settings.max_bytes)
         return Reading(replace(source, body=body, content_encoding="", digest=""), None, timings)
     started = time.monotonic()
-    completion = Completion(converter, ask, fetch or partial(_visit, converter, ask))
+    completion = Completion(converter, ask, fetch or partial(_visit, converter, ask, person=ask.form == "view"))
     converted = await converter.present(source, ask, completion)
     source = completion.source or source
     timings |= completion.timings | {"convert": time.monotonic() - started - sum(completion.timings.values())}
