@@ -54,7 +54,6 @@ def test_outline_section_query_and_a_page_too_far(door, origin):
     for text in (client.get(link.replace("=ID", "=buoys")).text, client.get(f"{url}?ai=1&ai-q=buoys").text):
         assert ("on buoys" in text, "on ferries" in text) == (True, False)
     assert client.get(f"{url}?ai=1&ai-links=none&ai-page=9").status_code == 400
-    assert client.get(f"{url}?ai=view").status_code == 400
 
 
 def test_json_leads_on_to_json(door, origin):

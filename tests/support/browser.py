@@ -16,7 +16,12 @@ def chromium_browser(path, *flags):
         yield it
 
 
-def through(browser, gateway, **options):
-    """A context whose traffic, loopback included, goes through the gateway."""
+def through(browser, gateway, path):
+    """A second Chromium, whose traffic, loopback included, goes through the gateway.
+
+    With `ignore_https_errors` it would first reject the certificate, and the gateway would then tunnel the host.
+    """
+    from plainweb.cli.browse import trust_flag
+
     proxy = {"server": gateway.url, "bypass": "<-loopback>"}
-    return browser.new_context(proxy=proxy, ignore_https_errors=True, **options)
+    return browser.browser_type.launch(executable_path=path, proxy=proxy, args=[OFFLINE, trust_flag(gateway.ca)])

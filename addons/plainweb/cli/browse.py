@@ -66,14 +66,19 @@ def _start_page(folder: Path, server: Server) -> str:
     return page.as_uri()
 
 
-def _flags(server: Server) -> list[str]:
-    key = x509.load_pem_x509_certificate(server.ca.read_bytes()).public_key()
+def trust_flag(ca: Path) -> str:
+    """Has one run of Chromium accept this CA, with no change to any trust store."""
+    key = x509.load_pem_x509_certificate(ca.read_bytes()).public_key()
     pin = hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).digest()
+    return f"--ignore-certificate-errors-spki-list={base64.b64encode(pin).decode()}"
+
+
+def _flags(server: Server) -> list[str]:
     flags = [
         f"--user-data-dir={home() / 'browser'}",
         f"--proxy-server={server.url}",
         "--proxy-bypass-list=<-loopback>",
-        f"--ignore-certificate-errors-spki-list={base64.b64encode(pin).decode()}",
+        trust_flag(server.ca),
         "--no-first-run",
         "--no-default-browser-check",
         "--disable-background-networking",

@@ -14,9 +14,23 @@ _MACROS = {
     "hbox": r"\text{#1}",
     "href": "#2",
     "cr": r"\\",
+    "substack": r"{\scriptstyle\begin{matrix}#1\end{matrix}}",
+    "displaylines": r"\begin{gathered}#1\end{gathered}",
+    "pmb": r"\boldsymbol{#1}",
+    "mathbbm": r"\mathbb{#1}",
+    **dict.fromkeys(("smash", "mathclap", "mathllap", "mathrlap"), "{#1}"),
+    **dict.fromkeys(("hfill", "small", "large", "Large"), ""),
 }
-# Numbers that are counted here would not be the page's. An explicit \tag still shows.
-_NUMBERED = re.compile(r"(\\(?:begin|end)\s*)\{(equation|align|alignat|gather|multline|eqnarray)\*?\}")
+# Numbers that are counted here would not be the page's, so the starred forms stand in. A \tag still shows.
+_ENVIRONMENTS = {name: f"{name}*" for name in ("equation", "align", "alignat", "gather", "multline")} | {
+    "eqnarray": "align*",
+    "eqnarray*": "align*",
+    "split": "aligned",
+    "smallmatrix": "matrix",
+}
+_ENVIRONMENT = re.compile(r"(\\(?:begin|end)\s*)\{([a-z*]+)\}")
+_UNSEEN = re.compile(r"\\(?:label|require)\{[^{}]*\}")
+_TEXT = re.compile(r"\\(?:text|mbox)\{((?:[^{}$\\]|\\.|\$[^$]*\$)*+)\}")
 _NEEDS_ROWS = re.compile(r"\\\\|\\tag\b|\\no(?:number|tag)\b")
 _TAGS = (
     "math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace msqrt "
@@ -43,11 +57,17 @@ def render_formula(tex: str, *, display: bool) -> str:
 
 
 def _spellings(tex: str, display: bool) -> list[str]:
-    tex = _NUMBERED.sub(lambda match: f"{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", tex)
+    tex = _ENVIRONMENT.sub(lambda match: f"{match[1]}{{{_ENVIRONMENTS.get(match[2], match[2])}}}", _UNSEEN.sub("", tex))
+    tex = _TEXT.sub(_with_math_outside, tex)
     if not (display and _NEEDS_ROWS.search(tex)):
         return [tex]
     in_rows = [rf"\begin{{{name}*}}{tex}\end{{{name}*}}" for name in ("gather", "align")]
     return [tex, *in_rows] if r"\begin" in tex else [*in_rows, tex]
+
+
+def _with_math_outside(text: re.Match[str]) -> str:
+    pieces = re.split(r"(?<!\\)\$", text[1])
+    return "".join(f"{{{piece}}}" if at % 2 else rf"\text{{{piece}}}" for at, piece in enumerate(pieces))
 
 
 @cache

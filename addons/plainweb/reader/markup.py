@@ -74,7 +74,9 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("js-default", {"html": False, "alerts": True, "tasklists": True})
     # Notes stay where they are and keep their labels: one page of several may hold a note but not its mark.
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-    parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, renderer=_formula)
+    # With blank lines allowed, each `$$` that is never closed would read the rest of the page.
+    strict = dict.fromkeys(("allow_labels", "allow_space", "allow_digits", "allow_blank_lines"), False)
+    parser.use(dollarmath_plugin, renderer=_formula, **strict)
     parser.inline.ruler.before("autolink", "our_tags", _read_our_tag)
     for name, rule in _RULES.items():
         parser.add_render_rule(name, rule)

@@ -42,7 +42,7 @@ def reader_page(document: Document, links: Links, original_tokens: int, *, full:
 
     addresses = Addresses(document, links.follow)
     rendered = render_markdown(document.body, addresses.link, addresses.image)
-    title, rest = _split_title(rendered)
+    title, rest = _split_title(rendered, document.title)
     return _fill(
         "reader.html",
         document=document,
@@ -51,7 +51,6 @@ def reader_page(document: Document, links: Links, original_tokens: int, *, full:
         site=urlsplit(document.url or "").hostname,
         title=document.title or document.url or "Untitled",
         title_html=title,
-        has_own_title=bool(rendered.headings) and rendered.headings[0].level == 1,
         html=rest,
         outline=_outline(rendered.headings[1:] if title else rendered.headings),
         notices=list(zip(document.notices, links.notices, strict=True)),
@@ -75,10 +74,13 @@ def security_policy() -> str:
     )
 
 
-def _split_title(rendered: "Rendered") -> tuple[str, str]:
-    """An opening `h1` goes above the byline."""
-    end = rendered.html.index("</h1>") + len("</h1>") if rendered.html.startswith("<h1") else 0
-    return rendered.html[:end], rendered.html[end:]
+def _split_title(rendered: "Rendered", title: str | None) -> tuple[str, str]:
+    """An opening heading that says the title stands in its place, as an `h1`."""
+    if not (opening := re.match(r"<h(\d)( id=.*?)</h\1>", rendered.html, re.DOTALL)):
+        return "", rendered.html
+    words = rendered.headings[0].title
+    is_title = words == title or (opening[1] == "1" and words in (title or words))
+    return (f"<h1{opening[2]}</h1>", rendered.html[opening.end() :]) if is_title else ("", rendered.html)
 
 
 def _outline(headings: list[Heading]) -> list[tuple[int, Heading]]:

@@ -44,6 +44,8 @@ class Converted:
     tokens: int
     tokens_estimated: bool
     original_tokens: int
+    # Whether it is one page of several, a section, an answer or an outline.
+    excerpt: bool
     title: str | None
     rule: str | None
     notices: list[str]
@@ -107,6 +109,7 @@ def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
         "tokens": shown.tokens,
         "tokens_estimated": shown.tokens_estimated,
         "original_tokens": original_tokens,
+        "excerpt": shown.excerpt_of is not None,
         "title": shown.title,
         "rule": shown.rule,
         "notices": [notice.kind for notice in shown.notices],

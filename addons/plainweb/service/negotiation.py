@@ -98,7 +98,10 @@ def origin_url(url: str) -> str:
 def negotiate(method: str, query: Query, headers: Mapping[str, str], *, force: bool = False) -> Ask | None:
     """None if the origin's own response is wanted. Raises OptionError."""
     mode = query.values.get("ai")
-    if mode == "0" or (is_cross_site(headers) and not is_top_level_navigation(method, headers)):
+    # A link in the reader counts as another site's, and loses its destination when a service worker passes it on.
+    # No frame can show the reader, so nothing is lost by taking that for a top-level navigation.
+    relayed = wants_reader(query) and _fetch_marks(method, headers) == ("GET", "navigate", "empty")
+    if mode == "0" or (is_cross_site(headers) and not (is_top_level_navigation(method, headers) or relayed)):
         return None
     if mode is not None or prefers_markdown(headers.get("accept", "")):
         return read_ask(query, headers)
@@ -175,5 +178,8 @@ def is_navigation(headers: Mapping[str, str]) -> bool:
 
 
 def is_top_level_navigation(method: str, headers: Mapping[str, str]) -> bool:
-    marks = headers.get("sec-fetch-mode"), headers.get("sec-fetch-dest")
-    return method == "GET" and marks == ("navigate", "document")
+    return _fetch_marks(method, headers) == ("GET", "navigate", "document")
+
+
+def _fetch_marks(method: str, headers: Mapping[str, str]) -> tuple[str | None, ...]:
+    return method, headers.get("sec-fetch-mode"), headers.get("sec-fetch-dest")

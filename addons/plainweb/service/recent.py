@@ -24,6 +24,8 @@ class RecentPage(NamedTuple):
     rule: str | None
     stale: bool
     tokens: int
+    # Whether `tokens` counts less than the whole page, and so says nothing of the saving.
+    excerpt: bool
     original_tokens: int
     read_at: float
 
@@ -63,6 +65,7 @@ class Recent:
             converted.rule,
             stale,
             converted.tokens,
+            converted.excerpt,
             converted.original_tokens,
             time.time(),
         )

@@ -30,6 +30,12 @@
 
   for (const table of all(".table").filter((each) => each.scrollWidth > each.clientWidth)) table.classList.add("wide");
 
+  for (const image of all("img")) {
+    if (image.complete && !image.naturalWidth) image.classList.add("missing");
+    image.addEventListener("error", () => image.classList.add("missing"));
+    image.addEventListener("load", () => image.classList.remove("missing"));
+  }
+
   const outline = one(".outline");
   if (outline) {
     const beside = matchMedia("(min-width: 68rem)");
