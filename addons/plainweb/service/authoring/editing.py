@@ -17,20 +17,19 @@ _RIVALS = {"content": ["remove"], "remove": ["content", "keep"], "keep": ["remov
 
 
 def pick(text: str, action: Action, selector: str, replaces: str | None = None) -> str:
-    """A valid rule's text, with `selector` under `action` and `replaces` gone from there. New content comes first."""
+    """A valid rule's text, with `selector` under `action`. New content comes first, and in place of `replaces`."""
     text = text if text.endswith("\n") else text + "\n"
     wanted = _data(text)
-    unwanted = [(key, selector) for key in _RIVALS[action]] + [(action, replaces)]
-    if action == "content" and wanted[action][:1] != [selector]:
-        unwanted.append((action, selector))
+    first = action == "content"
     try:
-        for key, each in unwanted:
-            while each in wanted[key]:
-                text = _delete(text, key, wanted[key].index(each))
-                wanted[key].remove(each)
-        if selector not in wanted[action]:
-            text = _add(text, action, _quote(selector), first=action == "content")
-            wanted[action].insert(0 if action == "content" else len(wanted[action]), selector)
+        if selector not in (wanted[action][:1] if first else wanted[action]):
+            text = _add(text, action, _quote(selector), first=first)
+            wanted[action].insert(0 if first else len(wanted[action]), selector)
+        unwanted = [(key, index) for key in _RIVALS[action] for index in _places(wanted[key], selector)]
+        unwanted += [(action, index) for index in _places(wanted[action], selector, replaces) if first and index]
+        for key, index in reversed(unwanted):
+            text = _delete(text, key, index)
+            del wanted[key][index]
         if _data(text) == wanted:
             return text
     except yaml.YAMLError:
@@ -38,9 +37,13 @@ def pick(text: str, action: Action, selector: str, replaces: str | None = None) 
     raise OptionError(f"The rule is laid out in a way that a pick cannot edit. Type {selector} under {action}.")
 
 
-def _data(text: str) -> dict[str, list[str | None]]:
+def _places(selectors: list[str], *sought: str | None) -> list[int]:
+    return [index for index, each in enumerate(selectors) if each in sought]
+
+
+def _data(text: str) -> dict[str, list[str]]:
     data = yaml.safe_load(text)
-    lists = {key: [value] if isinstance(value := data.get(key), str) else value or [] for key in _RIVALS}
+    lists = {key: [value] if isinstance(value := data.get(key), str) else list(value or ()) for key in _RIVALS}
     return {**data, **lists}
 
 
@@ -52,6 +55,7 @@ def _quote(selector: str) -> str:
 
 def _entry(text: str, key: str) -> tuple[yaml.MappingNode, yaml.Node | None, yaml.Node | None]:
     root = yaml.compose(text, yaml.SafeLoader)
+    assert isinstance(root, yaml.MappingNode)
     name, value = next((pair for pair in root.value if pair[0].value == key), (None, None))
     return root, name, value
 
@@ -104,7 +108,8 @@ def _delete(text: str, key: str, index: int) -> str:
 
 
 def _delete_in_brackets(text: str, items: yaml.Node, start: int, end: int) -> str:
-    commas = [token.start_mark.index for token in yaml.scan(text) if isinstance(token, yaml.FlowEntryToken)]
+    marks = [token.start_mark for token in yaml.scan(text) if isinstance(token, yaml.FlowEntryToken)]
+    commas = [mark.index for mark in marks if mark]
     if after := [comma for comma in commas if end <= comma < items.end_mark.index]:
         return text[:start] + text[end : after[0]] + text[after[0] + 1 :].lstrip(" ")
     if before := [comma for comma in commas if items.start_mark.index < comma < start]:

@@ -19,8 +19,8 @@ from plainweb.rules import Draft, RuleSet, RuleStore
 from plainweb.rules.learn import learn
 from plainweb.rules.nodes import find
 from plainweb.rules.schema import Test
-from plainweb.rules.suggest import proposals
 from plainweb.service.authoring import editing
+from plainweb.service.authoring.choices import choices, is_positional
 from plainweb.service.authoring.drafting import Sample, add_test, make_test, name_for, replace_test
 from plainweb.service.authoring.explanation import explain
 from plainweb.service.authoring.saving import OnDisk
@@ -124,13 +124,11 @@ def try_rule(bench: Bench, text: str) -> bytes:
 
 
 def propose(bench: Bench, number: int) -> list[dict[str, Any]]:
-    """Selectors for an element. One that counts on positions comes last, as it is the first to break."""
     page = bench.page()
     elements, numbers = numbered(page), numbers_of(page)
     if number >= len(elements):
         raise OptionError("The page has no such element.")
-    found = [_matches(page, each.selector, numbers) for each in proposals(page, elements[number])]
-    return sorted(found, key=lambda each: each["positional"])
+    return [_matches(page, selector, numbers) for selector in choices(page, elements[number])]
 
 
 def match(bench: Bench, selector: str) -> dict[str, Any]:
@@ -144,11 +142,12 @@ def pick(bench: Bench, text: str, action: editing.Action, selector: str, replace
 
 
 def suggest(bench: Bench, text: str) -> str:
-    """The text with the picks that `plainweb rules new` would make."""
-    bench.draft(text)
+    """The text with the picks that `plainweb rules new` would make. Content that the rule names stands."""
+    rule = bench.draft(text).rule
     mark(page := bench.page(), Options(), RuleSet())
     learnt = learn([page]) if any(leaf.text for leaf in page.leaves) else {}
-    for action in ("content", "remove", "keep"):
+    actions: list[editing.Action] = ["remove"] if rule.content else ["content", "remove", "keep"]
+    for action in actions:
         for selector in learnt.get(action, ()):
             text = editing.pick(text, action, selector)
     return text
@@ -184,7 +183,7 @@ def run_tests(bench: Bench, text: str) -> tuple[int, list[tuple[int, str]]]:
 def _matches(page: Page, selector: str, numbers: dict[int, int]) -> dict[str, Any]:
     nodes = find(page, [selector])
     outlined = [numbers[node.mem_id] for node in nodes[:_MAX_OUTLINED]]
-    return {"selector": selector, "count": len(nodes), "elements": outlined, "positional": ":nth-" in selector}
+    return {"selector": selector, "count": len(nodes), "elements": outlined, "positional": is_positional(selector)}
 
 
 def _checked(selector: str) -> str:

@@ -6,6 +6,7 @@ const area = $("#editor textarea");
 const lines = $("#lines");
 const earlier = [];
 let changed = () => {};
+let typing = false;
 
 export const text = () => area.value;
 export const onChange = (listener) => (changed = listener);
@@ -58,6 +59,7 @@ function goTo(number) {
 }
 
 function show(value) {
+  typing = false;
   area.value = value;
   $("#undo").disabled = !earlier.length;
   draw();
@@ -76,6 +78,12 @@ function coloured(line) {
   return make("div", {}, margin, ...parts);
 }
 
+area.addEventListener("beforeinput", () => {
+  // A run of typing is a step of its own, so that undoing a pick does not take it along unseen.
+  if (!typing) earlier.push(area.value);
+  typing = true;
+  $("#undo").disabled = false;
+});
 area.addEventListener("input", draw);
 area.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;

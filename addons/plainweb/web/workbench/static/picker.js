@@ -71,6 +71,7 @@ function move(to) {
   preview.outline("matched", []);
   preview.outline("picked", [trail[depth]]);
   drawTrail();
+  preview.bringIntoView(trail[depth]);
   propose();
 }
 
@@ -93,6 +94,7 @@ const propose = coalesced(async () => {
   if (!found || element !== trail[depth]) return;
   $("#proposals").replaceChildren(...found.map((each) => make("button", {
     value: each.selector,
+    title: each.selector,
     onclick: () => choose(each),
   }, each.selector, make("small", {}, ` ×${each.count}`))));
   choose(found[0]);
@@ -107,7 +109,7 @@ function describe({ selector, count, elements, positional }) {
   field.ariaInvalid = "false";
   for (const button of $("#proposals").children) button.ariaPressed = String(button.value === selector);
   preview.outline("matched", elements.map(preview.elementOf).filter((element) => element !== trail[depth]));
-  const now = trail[depth] ? ` Now ${preview.fateOf(trail[depth]).word.toLowerCase()}.` : "";
+  const now = trail[depth] ? ` ${preview.fateOf(trail[depth]).word} at present.` : "";
   const caution = positional ? " It counts on a position: a wider pick may last longer." : "";
   $("#verdict").textContent = `${plural(count, "match", "matches")}.${now}${caution}`;
 }

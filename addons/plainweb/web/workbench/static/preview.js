@@ -1,13 +1,13 @@
 // The page in its frame: tints, outlines, and the reason under the pointer. No script runs in there; this one reaches in.
 
-import { $, make } from "./shared.js";
+import { $, make, say } from "./shared.js";
 
 const frame = $("iframe");
 const tip = $("#tip");
 const FATE = "data-plainweb-fate";
 const LOOSE = "data-plainweb-loose";
 const LOOKS = { kept: "kept", mixed: "mixed", dropped: "dropped", removed: "dropped", outside: "dropped", hidden: "dropped" };
-const WORDS = { kept: "Kept", mixed: "Partly dropped", dropped: "Dropped", removed: "Removed", outside: "Outside", hidden: "Hidden" };
+const WORDS = { kept: "Kept", mixed: "Partly dropped", dropped: "Dropped", removed: "Removed", outside: "Left out", hidden: "Hidden" };
 const COLOURS = { kept: "#1fa84f", mixed: "#e0a800", dropped: "#e5383b" };
 // In a layer, `!important` outranks the page's own. Pages lock or hide themselves until their scripts have run.
 const STYLE = `@layer {
@@ -15,7 +15,8 @@ const STYLE = `@layer {
   html { overflow: auto !important; }
   body[data-plainweb-locked] { display: block !important; overflow: visible !important; }
   * { cursor: crosshair !important; user-select: none !important; scroll-behavior: auto !important; transition: none !important; }
-  [data-plainweb-only-kept] [${FATE}="dropped"]:not([${LOOSE}]) { display: none !important; }
+  [data-plainweb-only-kept] :is([${FATE}="dropped"]:not([${LOOSE}]), [data-plainweb-embed]),
+  [data-plainweb-styled] noscript[${FATE}="dropped"] { display: none !important; }
   [${FATE}="dropped"] img, img[${FATE}="dropped"] { opacity: .45 !important; }
   ${Object.entries(COLOURS).map(([look, colour]) => `
     [${FATE}="${look}"]:not([${LOOSE}]) { box-shadow: inset 0 0 0 1px ${colour}66, inset 0 0 0 200vmax ${colour}26 !important; }
@@ -24,6 +25,8 @@ const STYLE = `@layer {
 
 let elements = new Map();
 let tints = [];
+let waiting = 0;
+let untouched = false;
 let fates = new Map();
 const outlined = { pointed: [], matched: [], picked: [] };
 
@@ -34,6 +37,7 @@ export const numberOf = (element) => Number(element.dataset.plainweb);
 
 export function load(address) {
   elements = new Map();
+  clearTimeout(waiting);
   // Unlike setting `src`, this leaves the Back button alone.
   frame.contentWindow.location.replace(address + ($("#styled").checked ? "" : "?plain"));
   // `load` waits for the slowest image, and the page can be worked on long before.
@@ -41,7 +45,8 @@ export function load(address) {
   const wait = () => {
     const page = frame.contentDocument;
     if (page && page !== previous && page.readyState !== "loading") adopt(page);
-    else setTimeout(wait, 30);
+    else if (!page && page !== previous) say("The page cannot be shown. Open it again.", "error");
+    else waiting = setTimeout(wait, 30);
   };
   wait();
 }
@@ -55,7 +60,17 @@ export function tint(latest) {
     element.toggleAttribute(LOOSE, loose);
   }
   tintLooseText();
+  if (untouched && fates.size) {
+    untouched = false;
+    bringIntoView([...fates].find(([element, { fate, loose }]) => fate === "kept" && !loose && element.checkVisibility())?.[0]);
+  }
   drawOutlines();
+}
+
+/** Scrolls only if next to nothing of the element shows. */
+export function bringIntoView(element) {
+  const box = element && boundsOf(element);
+  if (box && (box.bottom < 0 || box.top > frame.clientHeight - 16)) element.scrollIntoView({ block: "center" });
 }
 
 /** The fate of an element, of the block around it, or else of the blocks in it. */
@@ -105,8 +120,10 @@ function tintLooseText() {
   if (!Highlight) return;
   for (const look of Object.keys(COLOURS)) CSS.highlights.set(`plainweb-${look}`, new Highlight());
   const notAnotherBlock = (node) => (fates.has(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
+  // An inline element around blocks has no box to tint.
+  const boxless = (element) => element.firstElementChild && /^(inline|contents)$/.test(getComputedStyle(element).display);
   for (const [element, { fate, loose }] of fates) {
-    const walker = loose && page.createTreeWalker(element, NodeFilter.SHOW_ALL, notAnotherBlock);
+    const walker = (loose || boxless(element)) && page.createTreeWalker(element, NodeFilter.SHOW_ALL, notAnotherBlock);
     while (walker && walker.nextNode()) {
       if (walker.currentNode.nodeType !== Node.TEXT_NODE) continue;
       const range = page.createRange();
@@ -162,7 +179,9 @@ function adopt(page) {
     if (targetOf(event)) listeners.click(targetOf(event));
   });
   unlock();
+  page.documentElement.toggleAttribute("data-plainweb-styled", $("#styled").checked);
   hideDropped();
+  untouched = true; // The first tints scroll past the menus, to the content.
   tint(tints);
   listeners.load();
 }

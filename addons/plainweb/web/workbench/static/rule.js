@@ -46,7 +46,8 @@ function showResult({ markdown, tokens, estimated, counts }) {
   const head = markdown.match(/^---\n.*?^---\n/ms)?.[0] ?? "";
   $("#markdown").replaceChildren(make("span", { className: "muted" }, head), markdown.slice(head.length));
   $("#tokens").textContent = (estimated ? "~" : "") + plural(tokens, "token");
-  $("#counts").replaceChildren(...counts.toSorted((a, b) => !a[2] - !b[2]).map(([key, selector, count]) => make("button", {
+  const working = counts.filter(([key]) => !key.startsWith("match.")).sort((a, b) => !a[2] - !b[2]);
+  $("#counts").replaceChildren(...working.map(([key, selector, count]) => make("button", {
     className: count ? "" : "idle",
     title: "Show what it matches",
     onclick: () => {
