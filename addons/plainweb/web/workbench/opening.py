@@ -27,7 +27,6 @@ _TYPES = {"js": "text/javascript", "css": "text/css"}
 
 def add_routes(routes: APIRouter, converter: Converter, recent: Recent, benches: Benches) -> None:
     assets = {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
-    assets["base.css"] = static_file("base.css")
 
     @routes.get("/workbench")
     async def workbench() -> Response:

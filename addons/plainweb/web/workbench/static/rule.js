@@ -78,10 +78,10 @@ function edit(path, body, then) {
 }
 
 function act(action, selector, element) {
-  // A second thought about the content takes the place of the first, and is no fallback.
+  // A second thought about the content takes the place of the first, unless the file had that one.
   const replaces = action === "content" ? lastContent : null;
   return edit("pick", { action, selector, replaces }, async () => {
-    if (action === "content") lastContent = selector;
+    if (action === "content") lastContent = page.text.includes(selector) ? null : selector;
     await refresh();
     const { look, reason } = element && action !== "remove" ? preview.fateOf(element) : {};
     if (look === "dropped") say(`${selector} is under ${action}, but it still goes: ${reason}.`, "orange");
