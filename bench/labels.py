@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bench.corpus import site_of
+from plainweb.extract.menus import mark_menus
 from plainweb.extract.selection.features import Features, describe
 from plainweb.options import Options
 from plainweb.pipeline import mark, open_page
@@ -31,6 +32,7 @@ class Example:
 
 def example_of(record, scorer):
     page = open_page(record["html"], record["url"])
+    mark_menus(page)
     mark(page, Options(full=True), RuleSet(()))
     if not page.leaves:
         return None

@@ -24,9 +24,9 @@ TYPES = ("article", "forum", "product", "collection", "listing", "documentation"
 @dataclass(frozen=True)
 class Recipe:
     seed: int = 0
-    width: int = 40
+    width: int = 32
     embedding: int = 16
-    epochs: int = 10
+    epochs: int = 7
     batch: int = 8
     rate: float = 3e-3
     decay: float = 0.2
@@ -35,14 +35,14 @@ class Recipe:
     token_dropout: float = 0.4
     blind_pages: float = 0.15
     noise: float = 0.1
-    f1_weight: float = 2
+    f1_weight: float = 3
     type_weight: float = 0.1
     multilingual_weight: float = 2
     # A name must be used by this many sites to be learnt, and a word by twice as many.
-    sites: int = 8
-    averaging: float = 0.995
+    sites: int = 25
+    averaging: float = 0.99
     # Networks that are trained first, whose mean answer the shipped one learns beside the labels.
-    teachers: int = 0
+    teachers: int = 3
     teacher_share: float = 0.6
 
 
@@ -163,7 +163,7 @@ def _initial_weights(graph, sizes, recipe):
         "last": width,
     }
     for turn in range(ROUNDS):
-        inputs |= {f"up{turn}": 5 * width, f"around{turn}": 4 * width, f"down{turn}": 7 * width}
+        inputs |= {f"up{turn}": 5 * width, f"around{turn}": 4 * width, f"down{turn}": 8 * width}
     weights = {name: 0.03 * torch.randn(size, embedding) for name, size in zip(("words", "names"), sizes, strict=True)}
     weights |= {"out": 0.02 * torch.randn(width), "type": 0.02 * torch.randn(width, len(TYPES))}
     for name, size in inputs.items():

@@ -1,6 +1,9 @@
 """A page in, a document out: the stages in order."""
 
+import gc
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any
 
@@ -10,7 +13,7 @@ from plainweb.extract.fallback import read_fallback
 from plainweb.extract.menus import mark_menus
 from plainweb.extract.metadata import read_metadata
 from plainweb.extract.page import Marks, Page
-from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH, decode, parse
+from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH, decode, parse, too_large
 from plainweb.extract.selection import select_content
 from plainweb.extract.visibility import mark_hidden
 from plainweb.extract.walk import read_blocks
@@ -41,7 +44,8 @@ def convert(
     chosen = parse_options(options)
     if origin.is_markdown(content_type):
         return _convert_markdown(html, url, content_type, chosen, max_bytes, max_depth)
-    return convert_page(open_page(html, url, content_type, max_bytes=max_bytes, max_depth=max_depth), chosen, rules)
+    with _collector_paused():
+        return convert_page(open_page(html, url, content_type, max_bytes=max_bytes, max_depth=max_depth), chosen, rules)
 
 
 def convert_page(page: Page, options: Options, rules: RuleSet | None = None) -> Document:
@@ -106,11 +110,23 @@ def _read(page: Page, rule: Rule | None, options: Options) -> None:
     read_byline(page)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page's many small objects all die together at the end. Searching them for cycles costs a tenth of the time."""
+    if was_on := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _convert_markdown(
     source: str | bytes, url: str | None, content_type: str | None, options: Options, max_bytes: int, max_depth: int
 ) -> Document:
     if len(source) > max_bytes:
-        raise origin.too_large(max_bytes)
+        raise too_large(max_bytes)
     metadata, body = origin.split_front_matter(decode(source, origin.with_charset(content_type)))
     if not origin.is_changed_by(options):
         return Document(url, body, metadata)

@@ -125,6 +125,12 @@ def test_shown(css, html):
     assert convert(html, css).body == "Open at nine.\n\nShown\n"
 
 
+def test_an_article_that_a_script_is_about_to_show():
+    article = f'<div style="visibility:hidden;opacity:0"><p>{"The tide turns. " * 30}</p></div><script></script>'
+    assert "The tide turns." in convert(article).body
+    assert "The tide turns." not in convert(f"<p>{'Boats are for hire. ' * 20}</p>{article}").body
+
+
 def test_streamed_fragments_take_the_place_of_their_fallback():
     html = """<!--$?--><template id="B:0"></template><p>Loading</p><!--/$--><p>Last</p>
         <div hidden id="S:0"><p>First</p><template id="P:1"></template></div><div hidden id="S:1"><p>Second</p></div>"""

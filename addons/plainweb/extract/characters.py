@@ -18,7 +18,10 @@ _INVISIBLE = re.compile(
     f"|[{_ALWAYS}{_JOINERS}{_SELECTORS}{_TAGS}]"
 )
 
-has_invisible = _SUSPECT.search
+
+def has_invisible(text: str) -> bool:
+    # Most text is plain ASCII on one line, which the regex takes far longer to pass.
+    return not (text.isascii() and text.isprintable()) and _SUSPECT.search(text) is not None
 
 
 def strip_invisible(text: str) -> str:

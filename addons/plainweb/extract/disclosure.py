@@ -14,11 +14,14 @@ _PANEL_NAME = re.compile(
     r"toggle|expand[a-z]*|slides?|carousel|(?:read|show)-?more|full-?text)(?![a-z])"
 )
 _OVERLAY_NAME = re.compile(r"modal|dialog|popup|menu|nav|cookie|consent")
+# These keep the layout in place, so they are what pages use for content that is about to appear.
+_AWAITED = ("opacity: 0", "visibility: hidden")
 _ANIMATED_NAME = re.compile(r"anim|fade|reveal|appear|elementor-invisible|\bwow\b|\baos\b|lazy")
 _ANIMATED_ATTRIBUTE = re.compile(r"data-(?:w-id|aos|sal|framer|anim|scroll|reveal)")
 _ANIMATED_PROPERTIES = ("animation", "animation-name", "transition", "transition-property", "transform", "will-change")
 # How much of a page's text one hidden wrapper must hold to be the page itself, waiting for a script.
 _WHOLE_PAGE = 0.6
+_ARTICLE_CHARS = 300
 
 
 class Disclosures:
@@ -32,14 +35,14 @@ class Disclosures:
         names = _names(node)
         if attributes.get("role") in ("dialog", "alertdialog", "menu") or node.tag == "dialog":
             return False
-        if reason in ("opacity: 0", "visibility: hidden") and self._is_animated(node, names):
+        if reason in _AWAITED and self._is_animated(node, names):
             return True
         slides_open = "height" in self._page.styles.of(node).get("transition")
         if slides_open or attributes.get("role") == "tabpanel" or "x-show" in attributes:
             return not _OVERLAY_NAME.search(names)
         if not _OVERLAY_NAME.search(names) and (self._has_control(node) or _looks_like_panel(node, names)):
             return True
-        return self._is_whole_page(node)
+        return self._is_whole_page(node) or (reason in _AWAITED and self._is_only_text(node))
 
     def _is_animated(self, node: LexborNode, names: str) -> bool:
         style = self._page.styles.of(node)
@@ -60,12 +63,26 @@ class Disclosures:
         return before is not None and before.css_first('[aria-expanded="false"]:not([aria-controls])') is not None
 
     def _is_whole_page(self, node: LexborNode) -> bool:
-        tree = self._page.tree
-        if node.css_first("h1, h2, h3, main, article") is None or len(node.css("h1")) < len(tree.css("h1")):
+        if node.css_first("h1, h2, h3, main, article") is None or len(node.css("h1")) < self._titles:
             return False
         # A saved page may have lost its scripts; then nothing else may be there to read.
-        share = _WHOLE_PAGE if tree.css_first("script") is not None else 0.98
+        share = _WHOLE_PAGE if self._has_script else 0.98
         return _text_length(node) > share * self._text_length
+
+    def _is_only_text(self, node: LexborNode) -> bool:
+        """A scripted page with next to nothing else to read is waiting to show this."""
+        if node.tag == "p" or node.css_first("p") is None or not self._has_script:
+            return False
+        hidden = _text_length(node)
+        return hidden > _ARTICLE_CHARS and self._text_length - hidden < min(_ARTICLE_CHARS, hidden / 2)
+
+    @cached_property
+    def _titles(self) -> int:
+        return len(self._page.tree.css("h1"))
+
+    @cached_property
+    def _has_script(self) -> bool:
+        return self._page.tree.css_first("script") is not None
 
     @cached_property
     def _text_length(self) -> int:

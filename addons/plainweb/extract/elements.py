@@ -92,7 +92,7 @@ def _read_link(walker: Walker, node: LexborNode, tag: str, attributes: Attribute
     runs, start, labels = walker.runs, len(walker.runs), len(walker.labels)
     link = walker.link = Link(href)
     walker.inline(node, link)
-    if walker.runs is runs and not any(run.strip() or type(run) is Image for run in runs[start:]):
+    if walker.runs is runs and not "".join(runs[start:]).strip() and Image not in map(type, runs[start:]):
         if label := " ".join(walker.labels[labels:]).strip() or attributes.get("aria-label"):
             outer, walker.style = walker.style, (*walker.style, link)
             walker.add(label)

@@ -20,9 +20,12 @@ def mark_menus(page: Page) -> None:
         return
     menus: dict[int, str] = {}
     for node in page.tree.css(_MENUS):
-        outside = not any(each.mem_id in menus or each.tag in ("main", "article") for each in lineage(node))
-        if outside and _is_menu(node):
-            menus[node.mem_id] = MENU
+        for each in lineage(node):
+            if each.mem_id in menus or each.tag in ("main", "article"):
+                break
+        else:
+            if _is_menu(node):
+                menus[node.mem_id] = MENU
     marks.removed = menus | marks.removed
 
 

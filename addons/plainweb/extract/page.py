@@ -66,6 +66,13 @@ class Page:
     metadata: dict[str, Any] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
     _ids: dict[str | None, LexborNode] | None = field(default=None, init=False)
+    _positions: dict[int, int] | None = field(default=None, init=False)
+
+    def position(self, node: LexborNode) -> int:
+        """The element's place in page order."""
+        if self._positions is None:
+            self._positions = {each.mem_id: index for index, each in enumerate(self.tree.css("*"))}
+        return self._positions.get(node.mem_id, 0)
 
     def by_id(self, identifier: str) -> LexborNode | None:
         if self._ids is None:

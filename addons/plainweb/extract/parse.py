@@ -50,7 +50,7 @@ def parse(
     max_depth: int = MAX_DEPTH,
 ) -> Page:
     if len(source) > max_bytes:
-        raise LimitError(f"The page is larger than the limit of {max_bytes:,} bytes (max_bytes).")
+        raise too_large(max_bytes)
     html = decode(source, content_type)
     if html.count("<") > _TAGS_WORTH_A_SCAN and _nests_deeper(html, max_depth):
         raise too_deep(max_depth)
@@ -59,6 +59,10 @@ def parse(
     tree = LexborHTMLParser(html)
     assemble(tree)
     return Page(tree, url, _base(tree, url), max_depth, Styles(tree), LinkedData(tree))
+
+
+def too_large(max_bytes: int) -> LimitError:
+    return LimitError(f"The page is larger than the max_bytes limit of {max_bytes:,} bytes.")
 
 
 def too_deep(max_depth: int) -> LimitError:

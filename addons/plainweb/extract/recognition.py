@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
 
 # Reads the element through the walker and returns True, or leaves the walker alone and returns False.
 type Reader = Callable[[Walker, LexborNode, Attributes], bool]
+
+_MAX_REMEMBERED = 20_000
 
 
 class Recogniser(NamedTuple):
@@ -44,10 +45,16 @@ class Index:
                 self._by_class.append((re.compile(recogniser.classes), recogniser.read))
         self.attributes = frozenset(key.partition("=")[0] for key in self._by_attribute)
         self._any_class = re.compile("|".join(f"(?:{pattern.pattern})" for pattern, _ in self._by_class) or "$^")
-        self._is_trigger = lru_cache(maxsize=16384)(self._any_class.fullmatch)
+        # Names that have been found to trigger nothing, which is nearly all.
+        self._plain: set[str] = set()
 
     def for_classes(self, names: str) -> tuple[Reader, ...]:
-        if not (triggers := list(filter(self._is_trigger, names.split()))):
+        if self._plain.issuperset(words := names.split()):
+            return ()
+        if not (triggers := list(filter(self._any_class.fullmatch, set(words) - self._plain))):
+            if len(self._plain) > _MAX_REMEMBERED:
+                self._plain = set()
+            self._plain.update(words if len(names) < 1000 else ())
             return ()
         return tuple(read for pattern, read in self._by_class if any(map(pattern.fullmatch, triggers)))
 

@@ -1,7 +1,6 @@
 """Which of a stylesheet's selectors can match a page, and whether one matches an element."""
 
 import re
-from collections.abc import Container
 from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
@@ -22,15 +21,24 @@ _STATE = re.compile(
 )
 # A subject such as `:where(.button)`, which needs what its one argument needs.
 _WRAPPED = re.compile(r"(?:^|[\s>+~]):(?:is|where)\(([^(),]+)\)(?::[\w-]+(?:\([^()]*\))?)*$")
+_PLAIN_NAMES = re.compile(r"[.#][\w-]+")
+# The usual selector, with no arguments, escapes or pseudo-classes.
+_ENDS_IN_NAME = re.compile(r"[\w\s.#>+~-]*([.#][\w-]+)")
 _SIMPLE = re.compile(r"[.#]?[\w-]+")
 # Past this many single tests, one query over the whole page is cheaper.
 _TESTS_BEFORE_A_QUERY = 24
 
 
-def key_of(selector: str, names: Container[str]) -> str | None:
+def key_of(selector: str, names: set[str]) -> str | None:
     """The `.class`, `#id`, tag, `[attribute` or `*` that a matching element has; None if none can be on the page."""
     if _SIMPLE.fullmatch(selector):
         return selector.lower() if selector[0] not in ".#" else selector if selector in names else None
+    if plain := _ENDS_IN_NAME.fullmatch(selector):
+        missing = set(_PLAIN_NAMES.findall(selector)) - names
+        if not missing:
+            return plain[1]
+        if not _STATE.fullmatch("a" + missing.pop(), 1):
+            return None
     bare = _ARGUMENTS.sub("", selector) if "(" in selector or "[" in selector else selector
     for name in _NAMES.findall(bare):
         if name not in names and unescape(name) not in names and not _STATE.fullmatch("a" + name, 1):

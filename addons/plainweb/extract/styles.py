@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Set
-from functools import cache, cached_property
-from itertools import chain
+from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -103,6 +103,8 @@ class Styles:
         self._of: dict[int, Style] = {}
         self._rules: dict[frozenset[str], Rules] = {}
         self._defined: dict[str, bool] = {}
+        # A cycle would keep the tree in memory until a collection.
+        self._weakly: Styles = weakref.proxy(self)
         self.matcher = Matcher(tree)
 
     def of(self, node: LexborNode) -> Style:
@@ -112,7 +114,7 @@ class Styles:
             keys = frozenset(filter(index.__contains__, keys_of(node.tag or "", attributes)) if index else ())
             if (rules := self._rules.get(keys)) is None:
                 rules = self._rules[keys] = Rules([(key, entry) for key in keys for entry in index[key]])
-            style = self._of[node.mem_id] = Style(self, node, rules, normalise(attributes.get("style") or ""))
+            style = self._of[node.mem_id] = Style(self._weakly, node, rules, normalise(attributes.get("style") or ""))
         return style
 
     def declaring(self, test: Callable[[str, bool], object]) -> Iterator[LexborNode]:
@@ -120,25 +122,24 @@ class Styles:
 
         Its second argument says whether the declarations are inline.
         """
-        passes = cache(test)
         wanted: dict[str, list[str]] = {}
-        for key, entries in self._index.items():
-            for selector, _, screens, body in entries:
-                if screens & DESKTOP and passes(body, False):
-                    wanted.setdefault(key if key[0] in ".#" else "", []).append(selector)
+        for body, uses in self._by_body.items():
+            if test(body, False):
+                for key, selector, screens in uses:
+                    if screens & DESKTOP:
+                        wanted.setdefault(key if key[0] in ".#" else "", []).append(selector)
         yield from self.matcher.select(*dict.fromkeys(wanted.pop("", ())))
         matches = self.matcher.matches
-        for names, nodes in self._by_names if wanted else ():
-            for key in filter(wanted.__contains__, names):
-                selectors = wanted[key]
-                yield from nodes if key in selectors else (n for n in nodes if any(matches(n, s) for s in selectors))
+        for key, nodes in self._having(wanted.keys()) if wanted else ():
+            selectors = wanted[key]
+            yield from nodes if key in selectors else (n for n in nodes if any(matches(n, s) for s in selectors))
         for inline, nodes in self._inline:
             if test(inline, True):
                 yield from nodes
 
     def declarations(self) -> Iterator[str]:
         """Every block of declarations that may apply to the page."""
-        yield from {entry[3] for entries in self._index.values() for entry in entries}
+        yield from self._by_body
         yield from (inline for inline, _ in self._inline)
 
     def defines(self, variable: str, start: str = "") -> bool:
@@ -157,12 +158,13 @@ class Styles:
         # They are all listed already if the page has CSS of its own. If not, a search for a few is quicker.
         if "_named" not in vars(self) and len(names) <= _FEW_NAMES and not self._tree.css_first(", ".join(names)):
             return set()
-        return names & self._named.keys()
+        return names & self._named
 
     @cached_property
-    def _named(self) -> dict[str, None]:
+    def _named(self) -> set[str]:
         """Every `.class` and `#id` on the page."""
-        return dict.fromkeys(chain.from_iterable(names for names, _ in self._by_names))
+        classes = set(" ".join(self._by_class).split())
+        return set(f".{' .'.join(classes)} #{' #'.join(self._by_id)}".split())
 
     @cached_property
     def _all_declarations(self) -> str:
@@ -178,15 +180,28 @@ class Styles:
         return [(normalise(style), nodes) for style, nodes in self._by_attribute("style").items()]
 
     @cached_property
-    def _by_names(self) -> list[tuple[list[str], list[LexborNode]]]:
-        """The page's elements, by their `.class` names and by their `#id`."""
-        return [
-            *(
-                (("." + " .".join(names.split())).split(), nodes)
-                for names, nodes in self._by_attribute("class").items()
-            ),
-            *(([f"#{node.id}"], [node]) for node in self._tree.css("[id]")),
-        ]
+    def _by_body(self) -> dict[str, list[tuple[str, str, int]]]:
+        found = defaultdict(list)
+        for key, entries in self._index.items():
+            for selector, _, screens, body in entries:
+                found[body].append((key, selector, screens))
+        return found
+
+    @cached_property
+    def _by_class(self) -> dict[str, list[LexborNode]]:
+        return self._by_attribute("class")
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[LexborNode]]:
+        return self._by_attribute("id")
+
+    def _having(self, keys: Set[str]) -> Iterator[tuple[str, list[LexborNode]]]:
+        """The elements that have each `.class` or `#id`."""
+        yield from ((key, self._by_id.get(key[1:], [])) for key in keys if key[0] == "#")
+        classes = {key[1:] for key in keys if key[0] == "."}
+        for names, nodes in self._by_class.items() if classes else ():
+            for name in classes.intersection(names.split()):
+                yield "." + name, nodes
 
     def _by_attribute(self, name: str) -> dict[str, list[LexborNode]]:
         found: dict[str, list[LexborNode]] = defaultdict(list)
@@ -202,7 +217,7 @@ class Styles:
         for css, media in reversed(dict.fromkeys(_scoped(node, css) for node, css in reversed(self._sheets) if css)):
             rules += split_rules(css, media_screens(media))
         index: dict[str, list[Entry]] = {}
-        named = self._named if rules else {}
+        named = self._named if rules else set()
         for order, (selectors, body, screens) in enumerate(rules):
             normalised = None
             for selector in split_selectors(selectors) if "," in selectors else (selectors,):

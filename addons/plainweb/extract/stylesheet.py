@@ -20,7 +20,7 @@ _STEP = re.compile(rf"((?:{_BODY_PART})*+)(?:\{{((?:{_BODY_PART})*+)\}}|([{{}}])
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _DECLARATION = re.compile(r"""(?:^|;)\s*+([\w-]++)\s*+:((?:[^;("']++|\([^()]*+\)|"[^"]*+"|'[^']*+'|[("'])*+)""")
 _ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,6}) ?|(.))")
-_SELECTOR = re.compile(r"(?:[^,(\[\\]++|\\.|\[[^\]]*+\]|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))++")
+_SELECTOR = re.compile(r"(?:[^,(\[\\]++|\\.|\[[^\[\]]*+\]|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))++")
 _WIDTH_TEST = re.compile(r"(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)\s*([\d.]+)(r?em)?")
 _GROUPS = ("@media", "@supports", "@layer", "@container", "@scope")
 

@@ -104,18 +104,21 @@ class Walker:
         skipped = self.skipped
         touching = False
         for child in node.iter(include_text=True):
-            tag = child.tag
+            is_text = child.is_text_node
+            if is_text and not self.runs and child.is_empty_text_node:
+                # Half of all nodes are the white space between blocks.
+                continue
             if child.mem_id in skipped:
                 if self.page.marks.hidden.get(child.mem_id) == SCREEN_READER:
                     self.labels.append(child.text())
-            elif tag == "-text":
+            elif is_text:
                 text = child.text_content or ""
                 if self._preserving and "\n" in text and self.white_space.keeps_breaks(node):
                     self._add_lines(text)
                 elif self.runs or not text.isspace():
                     self.add(text)
                 touching = False
-            elif tag and tag not in _SKIPPED:
+            elif (tag := child.tag) and tag not in _SKIPPED:
                 before = len(self.runs)
                 self.element(child, tag)
                 if touching and 0 < before < len(self.runs):
@@ -225,7 +228,7 @@ class Walker:
             runs = [self._clean(run, style) for run, style in zip(runs, styles, strict=True)]
             text = "".join(runs)
         text = " ".join(text.split())
-        if not text and not any(type(run) is Image for run in runs):
+        if not text and Image not in map(type, runs):
             return
         leaf = (
             Heading(text, runs, styles, " ".join(names), self.heading)

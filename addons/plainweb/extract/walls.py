@@ -48,7 +48,7 @@ def _wall(page: Page, texts: list[str]) -> Notice | None:
 
 def _awaits_script(page: Page, text: str) -> bool:
     tree = page.tree
-    if tree.css_first('script:not([type*="json"])') is None:
+    if tree.css_first('script:not([type*="json"], [type^="math/"])') is None:
         return False
     if (
         len(text) < 50

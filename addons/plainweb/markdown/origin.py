@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import yaml
 from selectolax.lexbor import LexborNode
 
-from plainweb.errors import LimitError
 from plainweb.extract.blocks import Attributes, Math
 from plainweb.extract.inlines import Formula
 from plainweb.extract.page import Page
@@ -29,10 +28,6 @@ def is_markdown(content_type: str | None) -> bool:
 def with_charset(content_type: str | None) -> str:
     """Without one, a `<meta charset>` in a code sample would be obeyed."""
     return f"{content_type}; charset=utf-8"
-
-
-def too_large(max_bytes: int) -> LimitError:
-    return LimitError(f"The Markdown is larger than the limit of {max_bytes:,} bytes (max_bytes).")
 
 
 def is_changed_by(options: Options) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import weakref
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -27,7 +28,8 @@ class Listings:
     """The frames of a page's blocks, each read once."""
 
     def __init__(self, walker: Walker) -> None:
-        self._walker = walker
+        # The walker holds this object, and a cycle would keep the whole page in memory until a collection.
+        self._walker: Walker = weakref.proxy(walker)
         self._frames: dict[int, Frame] = {}
 
     def read_frames(self) -> None:

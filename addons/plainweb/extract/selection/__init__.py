@@ -5,8 +5,6 @@ from plainweb.extract.prompts import drop_prompts
 
 # A page with fewer bytes of text than this is too small for the model to judge.
 _TINY = 300
-# Below this expected F1, or above this expected share of content left out, the reader is told.
-_UNSURE, _LEFT_OUT = 0.6, 0.3
 
 
 def select_content(page: Page) -> None:
@@ -31,7 +29,7 @@ def _choose(page: Page) -> None:
     # numpy takes longer to import than a small page takes to convert.
     import numpy as np
 
-    from plainweb.extract.selection.choice import MENDS, Choice, drop_clutter, take_likeliest
+    from plainweb.extract.selection.choice import MENDS, Choice, drop_clutter, is_doubtful, take_likeliest
     from plainweb.extract.selection.features import describe
     from plainweb.extract.selection.model import trained_model
 
@@ -44,8 +42,7 @@ def _choose(page: Page) -> None:
         expected = take_likeliest(choice)
         for mend in MENDS:
             mend(choice)
-        content = choice.chances * features.sizes
-        if expected < _UNSURE or content[~choice.keep].sum() > _LEFT_OUT * content.sum():
+        if is_doubtful(choice, expected):
             page.notices.append(Notice("unsure", "Some of this page's content may have been left out.", "ai=full"))
     for index in np.flatnonzero(~choice.keep).tolist():
         if not (leaf := page.leaves[index]).kept and not leaf.dropped:

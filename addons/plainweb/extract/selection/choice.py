@@ -23,9 +23,11 @@ _CLUTTER = re.compile(rf"(?<![^\s_-])(?:({_ADVERT})|{_LINK_BOX})(?![^\s_-])")
 _CONTROL_TAGS = ("button", "form", "nav", "aside", "footer")
 _PROSE_TAGS = frozenset("p ul ol li dl dt dd blockquote details summary figure figcaption h2 h3 h4 h5 h6".split())
 _CALLOUT = re.compile(r"admonition|callout|markdown-alert|custom-block|notecard")
-_AUTHOR = re.compile(r"author|user-?_?name|creator|poster|nickname|hnuser|byline|\bfn\b", re.I)
+_AUTHOR_NAMES = ("author", "username", "user-name", "user_name", "creator", "poster", "nickname", "byline")
 _PROFILE = re.compile(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
 _PRICE = re.compile(r"[$€£¥₹￥]\s?\d|\d\s?(?:[€£元円]|USD|EUR|GBP|CHF|kr\b|zł)")
+# Below this expected F1, or above this expected share of content left out, the reader is told.
+_UNSURE, _LEFT_OUT = 0.6, 0.35
 
 
 class Choice:
@@ -67,6 +69,14 @@ def take_likeliest(choice: Choice) -> float:
     scores = 2 * gains / (np.cumsum(sizes[order]) + gains[-1] + 1e-6)
     choice.keep = (chances >= chances[order[scores.argmax()]]) & (sizes > 0)
     return float(scores.max())
+
+
+def is_doubtful(choice: Choice, expected: float) -> bool:
+    """Whether much content may have been left out."""
+    sizes, keep = choice.features.sizes, choice.keep
+    content = _calibrated(choice.chances) * sizes
+    left_out = content[~keep].sum() / (content.sum() + 1e-6)
+    return bool(left_out > _LEFT_OUT or (expected < _UNSURE and sizes[~keep].sum() > sizes[keep].sum()))
 
 
 def _fill_holes(choice: Choice) -> None:
@@ -133,12 +143,8 @@ def _chance_needed(choice: Choice, group: int, enclosed: bool, linked: float) ->
 def _keep_headings_with_sections(choice: Choice) -> None:
     features, keep = choice.features, choice.keep
     texts = np.flatnonzero(features.sizes > 0)
-    title = choice.page.metadata.get("title")
     for position in np.flatnonzero(features.headings[texts])[::-1].tolist():
         index, following = texts[position], texts[position + 1 : position + 4]
-        # The front matter already has the title.
-        if choice.leaves[index].text == title:
-            continue
         # Under a poster's name, a second heading is their rank.
         is_subtitle = (
             keep[texts[position - 1]] and features.headings[texts[position - 1]] and choice.chances[index] < 0.1
@@ -158,8 +164,8 @@ def _keep_records_whole(choice: Choice) -> None:
     covered = 0
     for group in holding[counts[family] > 1].tolist():
         span = choice.span(group)
-        # A record is at most a long post; one inside another is a reply only if it is of the same shape.
-        if span.start < covered and not _AUTHOR.search(features.names[group]) and len(span) < 3:
+        # Something this small inside a record is a part of it, not a reply.
+        if span.start < covered and len(span) < 3:
             continue
         covered = max(covered, span.stop)
         head = [index for index in span[:12] if choice.leaves[index].text]
@@ -176,8 +182,8 @@ def _is_author(choice: Choice, index: int) -> bool:
     leaf = choice.leaves[index]
     if not isinstance(leaf, Paragraph) or not 1 < len(leaf.text) < 80:
         return False
-    names = choice.features.names[choice.features.leaf_group[index]]
-    return bool(_AUTHOR.search(f"{leaf.names} {names}")) or any(
+    names = f"{leaf.names} {choice.features.names[choice.features.leaf_group[index]]}".lower()
+    return any(word in names for word in _AUTHOR_NAMES) or any(
         type(mark) is Link and _PROFILE.search(mark.href) for style in leaf.styles[:4] for mark in style
     )
 
@@ -251,11 +257,11 @@ def _drop_copies(choice: Choice) -> None:
     """Pages hold a section once for each size of screen."""
     features, seen = choice.features, set()
     for group in np.flatnonzero(choice.kept_sizes() > 15)[1:].tolist():
-        span = choice.span(group)
-        key = (features.parents[group], len(span), round(choice.sizes[group], 2), choice.leaves[span.start].text)
-        if key in seen and features.boxes[group].tag in ("div", "section"):
-            choice.drop(group, "a copy")
-        seen.add(key)
+        if (box := features.boxes[group]).tag in ("div", "section"):
+            key = (int(features.parents[group]), *(leaf.text for leaf in choice.leaves[box.start : box.end]))
+            if key in seen:
+                choice.drop(group, "a copy")
+            seen.add(key)
 
 
 MENDS: tuple[Callable[[Choice], None], ...] = (

@@ -55,6 +55,8 @@ class Features(NamedTuple):
     boxes: list[Box]
     names: list[str]
     shapes: Ints
+    # A number shared by leaves that have the same shapes all the way up: the same part of each post or card.
+    roles: Ints
     # Each leaf's heading level or 0, and the share of it that is link text.
     headings: Ints
     linked: Floats
@@ -76,7 +78,10 @@ def describe(page: Page) -> Features:
     chars = np.fromiter(map(len, texts), np.float32, len(texts))
     linked = np.minimum(np.array([leaf.link_chars for leaf in leaves], np.float32) / (chars + 1e-3), 1)
     leaf_numbers, sizes, totals, title = _leaf_numbers(texts, words, chars, linked, headings)
-    shapes = _first_equal([(box.tag, (box.attributes.get("class") or "").partition(" ")[0]) for box in groups])
+    shapes = _first_equal(
+        [(box.tag, (box.attributes.get("class") or "").partition(" ")[0].rstrip("0123456789")) for box in groups]
+    )
+    leaf_group = np.array([group_of[leaf.box] for leaf in leaves])
     own = words.owners < len(leaves)
     leaf_names = split_words(list(map(_leaf_names, leaves)), names=True)
     group_names = split_words(names, names=True)
@@ -84,7 +89,7 @@ def describe(page: Page) -> Features:
         leaf_numbers,
         Bag(words.hashes[own], words.owners[own]),
         Bag(leaf_names.hashes, leaf_names.owners),
-        np.array([group_of[leaf.box] for leaf in leaves]),
+        leaf_group,
         sizes,
         _group_numbers(shapes, parents, starts, ends, totals, title),
         Bag(group_names.hashes, group_names.owners),
@@ -94,6 +99,7 @@ def describe(page: Page) -> Features:
         groups,
         names,
         shapes,
+        _roles(shapes, parents)[leaf_group],
         headings,
         linked,
         title,
@@ -253,6 +259,14 @@ def _group_numbers(shape: Ints, parents: Ints, starts: Ints, ends: Ints, totals:
         np.minimum(np.bincount(shape, prose)[shape] / prose[0], 1),
     ]
     return np.array(numbers, np.float32).T
+
+
+def _roles(shapes: Ints, parents: Ints) -> Ints:
+    """A hash of the shapes of each group and its seven nearest ancestors."""
+    roles = shapes
+    for multiplier in (1000003, 998244353, 2654435761):
+        roles, parents = roles * multiplier + roles[parents], parents[parents]
+    return roles
 
 
 def _first_equal(values: Iterable[Hashable]) -> Ints:

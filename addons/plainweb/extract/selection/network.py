@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from plainweb.extract.selection.words import Ints
 
 ROUNDS = 2
 _WINDOW = 6
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 # Each doubles how many ancestors a group can see.
 _JUMPS = 4
 
@@ -45,6 +46,11 @@ class Graph(NamedTuple):
     heading_leaf: Any
     window_start_leaf: Any
     window_end_leaf: Any
+    # The leaves in order of role, and where each leaf's role starts and ends in that order.
+    ordered_leaf: Any
+    role_start_leaf: Any
+    role_end_leaf: Any
+    weights_alike: Any
     # A row a branch.
     weights_inside: Any
     same_group: Any
@@ -81,7 +87,8 @@ def score(weights: Mapping[str, Any], graph: Graph, ops: Operations) -> tuple[An
         rows(groups, graph.own_group),
     )
     for turn in range(ROUNDS):
-        sums = ops.running_sum(leaves * graph.weights)
+        weighted = leaves * graph.weights
+        sums, by_role = ops.running_sum(weighted), ops.running_sum(rows(weighted, graph.ordered_leaf))
         inside = (rows(sums, graph.end_leaf) - rows(sums, graph.start_leaf)) / graph.weights_inside
         branches = branches + layer(
             f"up{turn}",
@@ -106,6 +113,7 @@ def score(weights: Mapping[str, Any], graph: Graph, ops: Operations) -> tuple[An
             rows(leaves, graph.heading_leaf),
             (sums[:-1] - rows(sums, graph.window_start_leaf)) / graph.weights_before,
             (rows(sums, graph.window_end_leaf) - sums[1:]) / graph.weights_after,
+            (rows(by_role, graph.role_end_leaf) - rows(by_role, graph.role_start_leaf)) / graph.weights_alike,
         )
     return layer("last", leaves) @ weights["out"], branches
 
@@ -121,6 +129,9 @@ def connect(features: Features, word_rows: Ints, name_rows: Ints) -> Graph:
     weights = np.sqrt(features.sizes) + 1
     running = np.concatenate([[0], np.cumsum(weights, dtype=np.float64)])
     window_starts, window_ends = np.maximum(leaf - _WINDOW, 0), np.minimum(leaf + 1 + _WINDOW, count)
+    order = np.argsort(features.roles)
+    role_starts, role_ends = (np.searchsorted(features.roles[order], features.roles, side) for side in _SIDES)
+    by_role = np.concatenate([[0], np.cumsum(weights[order], dtype=np.float64)])
     words = features.leaf_words
     is_first = np.ones(len(words.owners), bool)
     is_first[2:] = words.owners[2:] != words.owners[:-2]
@@ -141,6 +152,10 @@ def connect(features: Features, word_rows: Ints, name_rows: Ints) -> Graph:
         heading_leaf=np.maximum.accumulate(leaf * (features.headings > 0)),
         window_start_leaf=window_starts,
         window_end_leaf=window_ends,
+        ordered_leaf=order,
+        role_start_leaf=role_starts,
+        role_end_leaf=role_ends,
+        weights_alike=_column(by_role[role_ends] - by_role[role_starts]),
         weights_inside=_column(running[ends] - running[starts]),
         same_group=branch_groups,
         parent_branch=branch_of[features.parents[branch_groups]],

@@ -29,7 +29,7 @@ def read_reference(walker: Walker, node: LexborNode, attributes: Attributes) -> 
     page = walker.page
     note = page.by_id(unquote((link.attributes["href"] or "").partition("#")[2]))
     # A note's own number links back up in the same way.
-    if note is None or note.tag not in _NOTE_TAGS or not _follows(note, node):
+    if note is None or note.tag not in _NOTE_TAGS or page.position(note) < page.position(node):
         return False
     if note.mem_id not in page.marks.footnotes:
         if not 4 < len(note.text()) < _MAX_NOTE_CHARS:
@@ -42,22 +42,6 @@ def read_reference(walker: Walker, node: LexborNode, attributes: Attributes) -> 
             walker.read_with(notes, _read_notes)
     walker.add(FootnoteReference(page.marks.footnotes[note.mem_id]))
     return True
-
-
-def _follows(note: LexborNode, reference: LexborNode) -> bool:
-    """Whether `note` comes after `reference`, and does not hold it."""
-    children: dict[int, LexborNode] = {}
-    while (parent := reference.parent) is not None:
-        children[parent.mem_id], reference = reference, parent
-    while (parent := note.parent) is not None and note.mem_id not in children:
-        if (branch := children.get(parent.mem_id)) is not None:
-            # Notes stand near the end, so this is the short way to look.
-            after: LexborNode | None = note
-            while after is not None and after.mem_id != branch.mem_id:
-                after = after.next
-            return after is None
-        note = parent
-    return False
 
 
 def _read_notes(walker: Walker, node: LexborNode, attributes: Attributes) -> bool:
