@@ -20,9 +20,9 @@ from rich.console import Console
 from rich.table import Table
 
 import plainweb
-from bench.corpus import fold_of, read_pages, read_scorer, site_of
+from bench.corpus import read_pages, read_scorer
+from bench.folds import blind_to, read_models
 from bench.vocabulary import load_vocabulary
-from plainweb.extract.selection import model
 from plainweb.markdown import tokens
 
 # Each gives the text that is scored and timed. The peers do best on their plain text, and are quickest at it.
@@ -128,15 +128,10 @@ def show(title, header, rows):
 
 
 def convert_all(pages, folds):
-    """With `folds`, each page is converted by the model that never saw its site."""
-    models = [model.Model(dict(np.load(path))) for path in sorted(folds.glob("*.npz"))] if folds else []
-    shipped, documents = model.trained_model, []
+    models = read_models(folds)
     for page in pages:
-        if models:
-            model.trained_model = lambda page=page: models[fold_of(site_of(page), len(models))]
-        documents.append(convert(page))
-    model.trained_model = shipped
-    return documents
+        with blind_to(page, models):
+            yield convert(page)
 
 
 def main():
@@ -151,7 +146,7 @@ def main():
     wcxb = [page for page in pages if page["set"] == "wcxb"]
     if "speed" in parts:
         speed(wcxb)
-    documents = convert_all(pages, args.cross_validated) if set(parts) != {"speed"} else []
+    documents = list(convert_all(pages, args.cross_validated)) if set(parts) != {"speed"} else []
     own = [document for page, document in zip(pages, documents, strict=False) if page["set"] == "wcxb"]
     if "quality" in parts:
         quality(pages, documents, read_scorer(args.corpus))

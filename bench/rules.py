@@ -10,14 +10,11 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
-from unittest.mock import patch
-
-import numpy as np
 
 import plainweb
-from bench.corpus import fold_of, read_pages, read_scorer, site_of
+from bench.corpus import read_pages, read_scorer
+from bench.folds import blind_to, read_models
 from plainweb.extract.parse import parse
-from plainweb.extract.selection import model
 from plainweb.rules import RuleSet, builtin_rules
 from plainweb.rules.expectations import STALE
 
@@ -33,8 +30,7 @@ class Result(NamedTuple):
 
 
 def compare(page, models, scorer):
-    blind = models[fold_of(site_of(page), len(models))]
-    with patch.object(model, "trained_model", lambda: blind):
+    with blind_to(page, models):
         documents = [plainweb.convert(page["html"], page["url"], rules=rules) for rules in (builtin_rules(), RuleSet())]
     f1 = [scorer.word_f1(scorer.plain_text(each.markdown), page["text"]) for each in documents if page.get("text")]
     stale = any(notice.kind == STALE for notice in documents[0].notices)
@@ -54,10 +50,7 @@ def main():
     parser.add_argument("--cross-validated", type=Path, metavar="DIR")
     parser.add_argument("--pages", action="store_true", help="add a row for each page")
     args = parser.parse_args()
-    folds = sorted(args.cross_validated.glob("*.npz")) if args.cross_validated else []
-    if args.cross_validated and not folds:
-        parser.error(f"{args.cross_validated} holds no models")
-    models = [model.Model(dict(np.load(path))) for path in folds] or [model.trained_model()]
+    models = read_models(args.cross_validated)
     scorer, results = read_scorer(args.corpus), defaultdict(list)
     for page in read_pages(args.corpus):
         if rule := builtin_rules().match(parse(page["html"], page["url"])):

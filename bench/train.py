@@ -41,9 +41,8 @@ class Recipe:
     # A name must be used by this many sites to be learnt, and a word by twice as many.
     sites: int = 25
     averaging: float = 0.99
-    # Networks that are trained first, whose mean answer the shipped one learns beside the labels.
-    teachers: int = 3
-    teacher_share: float = 0.6
+    # Networks that differ only in their seed. Their mean is better than any one of them.
+    members: int = 3
 
 
 class Torch:
@@ -81,10 +80,9 @@ def train(examples, recipe):
     tables = [rows_of(each).astype(np.int64) for each in hashes.values()]
     graphs = [connect(each.features, *tables) for each in examples]
     sizes = [len(each) + 1 for each in hashes.values()]
-    teachers = [_fit(examples, graphs, sizes, recipe, recipe.seed + 1 + n, None) for n in range(recipe.teachers)]
-    lessons = _mean_answers(teachers, graphs) if teachers else None
-    weights = _fit(examples, graphs, sizes, recipe, recipe.seed, lessons)
-    return hashes | {name: array.numpy().astype(np.float16) for name, array in weights.items() if name != "type"}
+    members = [_fit(examples, graphs, sizes, recipe, recipe.seed + number) for number in range(recipe.members)]
+    names = members[0].keys() - {"type"}
+    return hashes | {name: np.array([each[name].numpy() for each in members], np.float16) for name in sorted(names)}
 
 
 def _vocabulary(examples, bags, least_sites):
@@ -96,13 +94,7 @@ def _vocabulary(examples, bags, least_sites):
     return np.array(sorted(word for word, sites in counts.items() if sites >= least_sites), np.int32)
 
 
-def _mean_answers(teachers, graphs):
-    ops = Torch(np.random.default_rng(0), dropout=0)
-    joined = (_join([graph]) for graph in graphs)
-    return [np.mean([score(weights, graph, ops)[0].sigmoid().numpy() for weights in teachers], 0) for graph in joined]
-
-
-def _fit(examples, graphs, sizes, recipe, seed, lessons):
+def _fit(examples, graphs, sizes, recipe, seed):
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     weights = _initial_weights(graphs[0], sizes, recipe)
@@ -118,9 +110,8 @@ def _fit(examples, graphs, sizes, recipe, seed, lessons):
             graph = _join([_disturb(graphs[index], recipe, rng, luck) for index in chosen])
             logits, branches = score(weights, graph, ops)
             types = branches[graph.root_branch.unique()] @ weights["type"]
-            lesson = lessons and [lessons[index] for index in chosen]
             optimiser.zero_grad()
-            _loss(logits, types, [examples[index] for index in chosen], lesson, recipe).backward()
+            _loss(logits, types, [examples[index] for index in chosen], recipe).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1)
             optimiser.step()
             schedule.step()
@@ -129,28 +120,17 @@ def _fit(examples, graphs, sizes, recipe, seed, lessons):
     return averaged
 
 
-def _loss(logits, types, examples, lessons, recipe):
+def _loss(logits, types, examples, recipe):
     """Cross-entropy by leaf, the page's F1 made smooth, and a side task: the type of page."""
     loss = recipe.type_weight * functional.cross_entropy(
         types, torch.tensor([TYPES.index(each.type) for each in examples]), reduction="sum"
     )
-    for index, own in enumerate(logits.split([len(each.words) for each in examples])):
-        example = examples[index]
-        target, weight, total = example.target, example.weight, example.total
-        if lessons and total:
-            target = target + recipe.teacher_share * (lessons[index] - target)
-            total += (target - example.target) @ example.words
-        elif lessons:
-            unlabelled = (weight == 0) * example.words / (lessons[index] @ example.words + 50)
-            target, weight = (
-                np.where(weight > 0, target, lessons[index]),
-                weight + unlabelled / max(2, unlabelled.sum()),
-            )
-        target, weight, words = torch.tensor(np.array([target, weight, example.words], np.float32))
+    for example, own in zip(examples, logits.split([len(each.words) for each in examples]), strict=True):
+        target, weight, words = torch.tensor(np.array([example.target, example.weight, example.words], np.float32))
         page = functional.binary_cross_entropy_with_logits(own, target, weight, reduction="sum")
-        if total:
+        if example.total:
             kept = own.sigmoid() * words
-            page = page + recipe.f1_weight * (1 - 2 * (kept @ target) / (kept.sum() + float(total)))
+            page = page + recipe.f1_weight * (1 - 2 * (kept @ target) / (kept.sum() + example.total))
         loss = loss + page * (recipe.multilingual_weight if example.set == "multilingual" else 1)
     return loss / len(examples)
 

@@ -1,4 +1,4 @@
-"""Words that are about the page and not part of it: "click to enlarge", and the stamp left on copied text."""
+"""Words that are about the page and not part of it: "click to enlarge", an advert's label, a stamp on copied text."""
 
 import re
 
@@ -20,6 +20,11 @@ _STAMP = re.compile(
     r"版权声明[:：]|原文链接[:：]|著作权归作者所有|商业转载请联系"
     r"|The post .{5,200} (?:first appeared|appeared first) on "
 )
+_ADVERT_LABEL = re.compile(
+    r"\W*(?:advertisement|(?:story|article) continues below(?: advertisement)?|anzeige|publicité|publicidad|reklama"
+    r"|[广廣]告)\W*",
+    re.I,
+)
 _MAX_CHARS = 300
 
 
@@ -31,6 +36,8 @@ def drop_prompts(page: Page) -> None:
         if Image in map(type, leaf.runs):
             for near in leaves[max(index - 1, 0) : index + 2]:
                 _drop_enlarge(near)
+        elif len(leaf.text) < 40 and _ADVERT_LABEL.fullmatch(leaf.text):
+            leaf.dropped = "the label of an advert"
         elif (stamp := _STAMP.search(leaf.text, 0, 240)) and stamp.start() < 30 and len(leaves) > 3:
             leaf.dropped = "a notice about copying"
 

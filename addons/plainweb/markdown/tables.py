@@ -21,6 +21,9 @@ _LABEL_CHARS = 100
 
 def write_table(table: Table, writer: Writer) -> str:
     if not all(_fits_a_line(cell) for row in (table.header, *table.rows) for cell in row):
+        if table.rows and len(table.header) > 1 and not any(table.header[1:]):
+            # One heading across all columns is a title, as on an infobox, and no field's label.
+            return writer.blocks([*table.header[0], _records(Table(table.text, [], table.rows))])
         return writer.blocks([_records(table)])
     inline = writer.inline("<br>")
     header = table.header or [[] for _ in table.rows[0]]

@@ -61,6 +61,18 @@ def test_no_holes(middle, kept):
 
 
 @pytest.mark.parametrize(
+    "last",
+    [
+        "<ul><li>Clay</li><li>Ending</li></ul>",
+        "<blockquote><p>No boats.</p><footer>Ending</footer></blockquote>",
+        '<div class="cards"><div class="card"><h3>Ending</h3><p>One.</p></div><div class="card">Two.</div></div>',
+    ],
+)
+def test_the_end_of_an_article_stays(last):
+    assert "Ending" in convert(page(f"<article><h1>Crossing</h1>{paragraphs(PROSE)}{last}</article>")).body
+
+
+@pytest.mark.parametrize(
     "middle",
     [
         '<div class="ad-slot"><span>Clutter</span><a href="https://ads.example/">Buy oars now</a></div>',
@@ -73,6 +85,10 @@ def test_clutter_inside_the_content_goes(middle):
     body = convert(article(middle)).body
     assert "Clutter" not in body
     assert all(text in body for text in PROSE)
+
+
+def test_the_label_of_an_advert_goes():
+    assert "Advert" not in convert(article("<p>Advertisement</p>")).body
 
 
 def test_a_section_shown_once_for_each_screen_is_written_once():

@@ -11,6 +11,7 @@ import numpy as np
 
 from plainweb.extract.blocks import Code, Leaf, Math, Paragraph, Table, leaves_of
 from plainweb.extract.inlines import FootnoteReference, Link
+from plainweb.extract.menus import MENU
 from plainweb.extract.page import Page
 from plainweb.extract.selection.features import Features
 from plainweb.extract.selection.words import Floats, Numbers
@@ -22,12 +23,14 @@ _LINK_BOX = (
 _CLUTTER = re.compile(rf"(?<![^\s_-])(?:({_ADVERT})|{_LINK_BOX})(?![^\s_-])")
 _CONTROL_TAGS = ("button", "form", "nav", "aside", "footer")
 _PROSE_TAGS = frozenset("p ul ol li dl dt dd blockquote details summary figure figcaption h2 h3 h4 h5 h6".split())
+_STRUCTURE_TAGS = ("ul", "ol", "dl", "blockquote", "details", "figure")
 _CALLOUT = re.compile(r"admonition|callout|markdown-alert|custom-block|notecard")
 _AUTHOR_NAMES = ("author", "username", "user-name", "user_name", "creator", "poster", "nickname", "byline")
 _PROFILE = re.compile(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
 _PRICE = re.compile(r"[$€£¥₹￥]\s?\d|\d\s?(?:[€£元円]|USD|EUR|GBP|CHF|kr\b|zł)")
 # Below this expected F1, or above this expected share of content left out, the reader is told.
-_UNSURE, _LEFT_OUT = 0.6, 0.35
+_UNSURE, _LEFT_OUT = 0.65, 0.3
+_PLAIN_PAGE_LEAVES = 30
 
 
 class Choice:
@@ -77,6 +80,22 @@ def is_doubtful(choice: Choice, expected: float) -> bool:
     content = _calibrated(choice.chances) * sizes
     left_out = content[~keep].sum() / (content.sum() + 1e-6)
     return bool(left_out > _LEFT_OUT or (expected < _UNSURE and sizes[~keep].sum() > sizes[keep].sum()))
+
+
+def _trust_plain_markup(choice: Choice) -> None:
+    """The model has seen few hand-written pages. On those, `<article>` or `<main>` means what it says."""
+    features = choice.features
+    if len(choice.leaves) > _PLAIN_PAGE_LEAVES or MENU in choice.page.marks.removed.values():
+        return
+    kept = features.sizes * choice.keep
+    holders = [box for box in choice.page.boxes if box.tag in ("article", "main")]
+    if main := next((box for box in holders[::-1] if kept[box.start : box.end].sum() > 0.8 * kept.sum()), None):
+        wanted = np.zeros_like(choice.keep)
+        wanted[main.start : main.end] = True
+        for box in choice.page.boxes:
+            if box.tag in ("nav", "form", "button") and box.start > main.start:
+                wanted[box.start : box.end] = False
+        choice.keep |= wanted
 
 
 def _fill_holes(choice: Choice) -> None:
@@ -130,10 +149,12 @@ def _chance_needed(choice: Choice, group: int, enclosed: bool, linked: float) ->
     exact = len(span) < 6 and any(_is_exact(choice, index) for index in span)
     if exact or (enclosed and linked < 0.5 and _CALLOUT.search(names)):
         return 0
+    bare = "class" not in box.attributes and linked < 0.5
     if box.tag in _CONTROL_TAGS:
-        return 0.3 if enclosed else 1
+        # A quote's source, or a remark beside the text.
+        return 1 if not enclosed else 0 if bare and box.tag in ("aside", "footer") else 0.3
     if not enclosed:
-        return 0.25 if box.tag in _PROSE_TAGS else 1
+        return 0 if bare and box.tag in _STRUCTURE_TAGS else 0.25 if box.tag in _PROSE_TAGS else 1
     # Links as long as headlines lead to other stories.
     teases = linked > 0.5 and choice.sizes[group] / len(span) > 4
     plain = box.tag in _PROSE_TAGS or "class" not in box.attributes
@@ -160,9 +181,13 @@ def _keep_records_whole(choice: Choice) -> None:
     features, kept = choice.features, choice.kept_sizes()
     families = features.parents * len(kept) + features.shapes
     holding = np.flatnonzero((kept > 0) & (features.ends - features.starts > 1))
+    if not len(holding):
+        return
     _, family, counts = np.unique(families[holding], return_inverse=True, return_counts=True)
+    # A few teasers beside an article do not make it an index.
+    is_record = (counts[family] > 1) & (np.bincount(family, kept[holding])[family] > 0.3 * kept[0])
     covered = 0
-    for group in holding[counts[family] > 1].tolist():
+    for group in holding[is_record].tolist():
         span = choice.span(group)
         # Something this small inside a record is a part of it, not a reply.
         if span.start < covered and len(span) < 3:
@@ -265,6 +290,7 @@ def _drop_copies(choice: Choice) -> None:
 
 
 MENDS: tuple[Callable[[Choice], None], ...] = (
+    _trust_plain_markup,
     _fill_holes,
     _keep_price_and_specifications,
     _keep_records_whole,

@@ -1,4 +1,4 @@
-"""The trained network, run with numpy."""
+"""The trained networks, run with numpy."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -18,7 +18,9 @@ WEIGHTS = Path(__file__).with_name("model.npz")
 class Model:
     def __init__(self, arrays: Mapping[str, Any]) -> None:
         self._word_rows, self._name_rows = rows_of(arrays["word_hashes"]), rows_of(arrays["name_hashes"])
-        self._weights = {name: arrays[name].astype(np.float32) for name in arrays if not name.endswith("_hashes")}
+        # The first axis of each array counts the members: networks whose answers are averaged.
+        weights = {name: arrays[name].astype(np.float32) for name in arrays if not name.endswith("_hashes")}
+        self._members = [dict(zip(weights, member, strict=True)) for member in zip(*weights.values(), strict=True)]
         self._blas = ThreadpoolController()
 
     def chances(self, features: Features) -> Floats:
@@ -26,8 +28,8 @@ class Model:
         graph = connect(features, self._word_rows, self._name_rows)
         # On matrices this small, more threads only burn time.
         with self._blas.limit(limits=1, user_api="blas"):
-            logits, _ = score(self._weights, graph, _Numpy())
-        chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+            logits = np.array([score(member, graph, _Numpy())[0] for member in self._members])
+        chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2).mean(0)
         return chances
 
 
