@@ -8,11 +8,11 @@ import re
 
 _SPECIAL = "\\*_`[]<&~$!"
 _STAND_INS = "\x01\x02\x03\x04\x05\x06\x07\x0e\x0f\x10\x11"
-_TO_STAND_INS = str.maketrans(_SPECIAL, _STAND_INS)
+_TO_STAND_IN = dict(zip(_SPECIAL, _STAND_INS, strict=True))
 _TO_SPECIAL = dict(zip(_STAND_INS, _SPECIAL, strict=True))
 _BACKSLASH, _STAR, _UNDERSCORE, _BACKTICK, _OPEN, _CLOSE, _LESS, _AMPERSAND, _TILDE, _DOLLAR, _BANG = list(_STAND_INS)
 
-_HAS_SPECIAL = re.compile(f"[{re.escape(_SPECIAL)}]")
+_SPECIAL_CHARACTER = re.compile(f"[{re.escape(_SPECIAL)}]")
 _STAND_IN = re.compile(f"[{_STAND_INS}]")
 _ALWAYS = [
     f"{_BACKSLASH}(?=[!-/:-@\\[-`{{-~{_STAND_INS}]| *\\n)",
@@ -38,7 +38,7 @@ _BLOCK_START = re.compile(
 
 
 def protect(text: str) -> str:
-    return text.translate(_TO_STAND_INS) if _HAS_SPECIAL.search(text) else text
+    return _SPECIAL_CHARACTER.sub(lambda match: _TO_STAND_IN[match[0]], text)
 
 
 def protect_label(text: str) -> str:

@@ -45,7 +45,7 @@ class Inline:
     unwanted: tuple[Mark, ...] = ()
 
     def write(self, paragraph: Paragraph) -> str:
-        if not any(paragraph.styles) and all(type(run) is str for run in paragraph.runs):
+        if not any(paragraph.styles) and set(map(type, paragraph.runs)) == {str}:
             return settle(protect(paragraph.text))
         line = _Line(self)
         for run, style in self._pieces(paragraph, line.destinations):
@@ -118,14 +118,16 @@ class _Line:
             return
         text = self._markup(run, words, style)
         kept = min(self._shared(style), self._gap_depth) if self._gap else self._shared(style)
-        still_open = [mark for mark, _ in self._open[:kept]]
+        still_open = [mark for mark, _ in self._open[:kept]] if kept else ()
         opening = [mark for mark in style if mark != CODE and mark not in still_open]
-        first = text[0] if all(mark in _DELIMITERS for mark in opening) else "["
-        self._close(kept, " " if self._gap else first, words[0])
+        if len(self._open) > kept:
+            first = text[0] if all(mark in _DELIMITERS for mark in opening) else "["
+            self._close(kept, " " if self._gap else first, words[0])
         if self._gap and self._parts:
             self._parts.append(self._gap)
         self._gap = ""
-        text = self._start(opening, text, words[0], is_text=type(run) is str and CODE not in style)
+        if opening:
+            text = self._start(opening, text, words[0], is_text=type(run) is str and CODE not in style)
         self._parts.append(text)
         self._previous = run if type(run) is not str else _Markup(words) if CODE in style else words
         if run[-1].isspace():
@@ -225,6 +227,9 @@ class _Line:
 
 def _join(parts: list[str]) -> str:
     """Join with a space only where two parts would be misread: `$x$` beside a digit or a formula, code beside code."""
+    text = "".join(parts)
+    if "$" not in text and "``" not in text:
+        return text
     joined = [""]
     for part in filter(None, parts):
         joined += (" ", part) if _CLASH.match(joined[-1][-1:] + part[0]) else (part,)

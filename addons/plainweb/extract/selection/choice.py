@@ -58,15 +58,17 @@ class Choice:
         self.reasons.update(dict.fromkeys(span, reason))
 
 
-def _calibrated(chances: Floats) -> Floats:
-    """On a site that it has not seen, the network is surer than it should be."""
-    odds: Floats = 0.5 * ((chances + 1e-6) / (1 - chances + 1e-6)) ** 0.4
+def _calibrated(choice: Choice) -> Floats:
+    """On a site that it has not seen, the model is surer than it should be; less so of a declared article."""
+    types = " ".join(choice.page.metadata.get("types", ())).lower()
+    sharpness = 0.8 if "article" in types or "blogposting" in types else 0.4
+    odds: Floats = 0.5 * ((choice.chances + 1e-6) / (1 - choice.chances + 1e-6)) ** sharpness
     return (odds / (1 + odds)) ** 0.8
 
 
 def take_likeliest(choice: Choice) -> float:
     """Keep the set of leaves with the best expected F1, and return that."""
-    chances, sizes = _calibrated(choice.chances), choice.features.sizes
+    chances, sizes = _calibrated(choice), choice.features.sizes
     order = np.argsort(-chances)
     gains = np.cumsum((chances * sizes)[order])
     scores = 2 * gains / (np.cumsum(sizes[order]) + gains[-1] + 1e-6)
@@ -77,7 +79,7 @@ def take_likeliest(choice: Choice) -> float:
 def is_doubtful(choice: Choice, expected: float) -> bool:
     """Whether much content may have been left out."""
     sizes, keep = choice.features.sizes, choice.keep
-    content = _calibrated(choice.chances) * sizes
+    content = _calibrated(choice) * sizes
     left_out = content[~keep].sum() / (content.sum() + 1e-6)
     return bool(left_out > _LEFT_OUT or (expected < _UNSURE and sizes[~keep].sum() > sizes[keep].sum()))
 
