@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any, get_origin
+from typing import Annotated, Any, Literal, get_origin
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -21,6 +21,7 @@ from pydantic import (
     DirectoryPath,
     Field,
     FilePath,
+    SecretStr,
     ValidationError,
 )
 
@@ -30,6 +31,9 @@ from plainweb.rules.schema import normalise_host
 
 _HOST_PATTERN = re.compile(r"(\*|(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)")
 RENDER_SETTINGS = ("chromium", "chromium_sandbox", "render_pages", "render_timeout")
+# These are for a gateway that others use, which only `serve` runs.
+SHARING_SETTINGS = ("public_url", "rate_limit", "redis_url", "drain_timeout")
+_SECRETS = ("token", "redis_url")
 _PATHS = ("rules", "certs", "upstream_ca", "vocabulary", "chromium")
 
 
@@ -71,6 +75,32 @@ def _network(cidr: object) -> IPv4Network | IPv6Network:
         raise ValueError("write an address or a range, such as 10.0.0.0/8 or ::1") from None
 
 
+def split_token(token: SecretStr) -> tuple[str, str]:
+    """Its name, which may be empty, and its secret."""
+    name, _, secret = token.get_secret_value().rpartition(":")
+    return name, secret
+
+
+def _token(token: SecretStr) -> SecretStr:
+    name, secret = split_token(token)
+    if not (re.fullmatch(r"[\w.@-]{0,64}", name, re.ASCII) and re.fullmatch("[!-~]+", secret)):
+        raise ValueError("write SECRET or NAME:SECRET, in ASCII with no spaces, and commas between several")
+    return token
+
+
+def _rate(rate: str) -> str:
+    if not re.fullmatch(r"[1-9][0-9]{0,5}/(second|minute|hour|day)", rate):
+        raise ValueError("write a number below a million and second, minute, hour or day, such as 600/minute")
+    return rate
+
+
+def _public_url(url: str) -> str:
+    parts = urlsplit(url := url.lower().removesuffix("/"))
+    if not (re.fullmatch(r"https?://[a-z0-9_.:\[\]-]+", url) and parts.hostname and parts.port != 0):
+        raise ValueError("write it as http[s]://HOST[:PORT], with no path")
+    return url
+
+
 def _setting(metavar: str, description: str, **field: Any) -> Any:
     return Field(description=description, json_schema_extra={"metavar": metavar}, **field)
 
@@ -79,7 +109,9 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
     listen: Annotated[str, BeforeValidator(str), AfterValidator(_address)] = _setting(
-        "HOST:PORT", "Loopback address to listen on; port 0 takes a free one", default="127.0.0.1:8080"
+        "HOST:PORT",
+        "Address to listen on: loopback, unless there is a token; port 0 takes a free one",
+        default="127.0.0.1:8080",
     )
     hosts: tuple[Annotated[str, AfterValidator(_host_pattern)], ...] = _setting(
         "PATTERN", "Hosts to convert: example.org, *.example.org, * or !host; else those that rules name", default=()
@@ -107,6 +139,19 @@ class Settings(BaseModel):
     chromium_sandbox: bool = _setting("", "Render in Chromium's sandbox, which root cannot use", default=True)
     render_pages: int = _setting("N", "Pages in the browser at a time", ge=1, default=2)
     render_timeout: float = _setting("SECONDS", "Deadline for rendering a page", gt=0, default=20)
+    max_queue: int = _setting("N", "Conversions that may wait for a worker; more get 503", ge=1, default=256)
+    log_format: Literal["text", "json"] = _setting("FORMAT", "The log as text or json", default="text")
+    token: tuple[Annotated[SecretStr, AfterValidator(_token)], ...] = _setting(
+        "[NAME:]SECRET", "Tokens, one of which every client must give; safer as PLAINWEB_TOKEN", default=()
+    )
+    public_url: Annotated[str, AfterValidator(_public_url)] | None = _setting(
+        "URL", "The address at which others reach the gateway, or its load balancer", default=None
+    )
+    rate_limit: Annotated[str, AfterValidator(_rate)] | None = _setting(
+        "N/UNIT", "Requests that one client may make, such as 600/minute", default=None
+    )
+    redis_url: SecretStr | None = _setting("URL", "Redis or Valkey, for replicas' caches and limits", default=None)
+    drain_timeout: float = _setting("SECONDS", "Time for requests to finish after SIGTERM", ge=0, default=30)
 
     @property
     def rule_folders(self) -> list[Path]:
@@ -156,7 +201,8 @@ def load_settings(flags: argparse.Namespace | Mapping[str, object] | None = None
         name = str(problem["loc"][0])
         source = given[name][1] if name in given else f"{name} in {config}"
         reason = problem["msg"].removeprefix("Value error, ")
-        raise SettingsError(f"{source}: cannot use {str(problem['input'])!r}: {reason}") from None
+        value = "its value" if name in _SECRETS else repr(str(problem["input"]))
+        raise SettingsError(f"{source}: cannot use {value}: {reason}") from None
 
 
 def _normalise(name: str, value: object, base: Path) -> object:
@@ -179,6 +225,8 @@ def _read(config: Path) -> dict[str, object]:
     except OSError as error:
         raise SettingsError(f"Cannot read the config file {config}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError) as error:
+        for mark in filter(None, (getattr(error, name, None) for name in ("context_mark", "problem_mark"))):
+            mark.buffer = None  # Else the message quotes the line, which may hold a token.
         raise SettingsError(f"{config} is not valid YAML (quote values that start with * or !): {error}") from None
     if not isinstance(content, dict):
         raise SettingsError(f"{config} must hold `name: value` lines")

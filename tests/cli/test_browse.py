@@ -32,7 +32,8 @@ def test_it_opens_an_https_page_in_the_reader(program, tmp_path, origin, plain_o
         assert tab.url == f"{url}?ai=view"
 
 
-def test_with_no_address_it_opens_the_home_page_unlocked(program, tmp_path, plain_origin):
+def test_with_no_address_it_opens_the_home_page_unlocked_though_a_token_is_set(program, tmp_path, plain_origin):
+    (tmp_path / "config.yaml").write_text("token: hush")
     with browsing(tmp_path, plain_origin, "--chromium", program("chromium", "google-chrome")) as tab:
         expect(tab.locator("#activity")).to_contain_text("No rule has matched", timeout=30_000)
 

@@ -143,10 +143,7 @@ def test_git_and_npm_keep_working(run, origin, tmp_path, program):
     assert len(parent.requests) >= 2
 
 
-CONVERTS_INDEX = pytest.mark.xfail(strict=True, reason="negotiation takes pip's Accept for a reader of pages")
-
-
-@pytest.mark.parametrize("force", ["--no-force", pytest.param("--force", marks=CONVERTS_INDEX)])
+@pytest.mark.parametrize("force", ["--no-force", "--force"])
 def test_pip_keeps_working_with_an_index_in_html(run, origin, tmp_path, force):
     name, wheel = "tide-1.0-py3-none-any.whl", io.BytesIO()
     with zipfile.ZipFile(wheel, "w") as archive:

@@ -14,8 +14,17 @@ def refusal(home, *flags):
     return done.stderr
 
 
-def test_it_refuses_to_listen_off_loopback(tmp_path):
-    assert "not a loopback address" in refusal(tmp_path, "--listen", "0.0.0.0:0")
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--public-url", "http://gateway.test"], "set PLAINWEB_TOKEN"),
+        (["--public-url", "http://localhost/path"], "no path"),
+        (["--rate-limit", "0/minute"], "600/minute"),
+        (["--redis-url", "localhost:6379"], "redis://"),
+    ],
+)
+def test_unusable_sharing(tmp_path, flags, message):
+    assert message in refusal(tmp_path, "--listen", "127.0.0.1:0", *flags)
 
 
 def test_a_port_in_use(tmp_path):

@@ -68,3 +68,14 @@ def test_a_download_that_hangs_or_fails_holds_nothing_up(start_gateway):
         failing = start_gateway("--download-vocabulary", env=env)
         silent_proxy.accept()[0].close()
         failing.wait_for_log("counts are estimates")
+
+
+def test_a_full_queue_refuses_at_once_and_then_recovers():
+    async def main():
+        async with Converter(load_settings({"workers": 1, "max_queue": 2})).serving() as converter:
+            *served, refused = await asyncio.gather(*(converter.run(int, n) for n in "1234"), return_exceptions=True)
+            assert served == [1, 2, 3]
+            assert (refused.status, refused.retry_after) == (503, 1)
+            assert await converter.run(int, "5") == 5
+
+    asyncio.run(main())

@@ -74,4 +74,9 @@ def test_another_site_may_only_navigate_and_without_selectors():
     assert ask("ai=1", {"Origin": "https://other.example", "Host": "example.org"}) is None
     assert ask("ai=1", {"Origin": "https://example.org", "Host": "example.org"})
     assert ask("ai=1", NAVIGATION, method="POST") is None
-    assert ask("ai=1&ai-select=p&ai-links=none", NAVIGATION).options.keywords() == {"links": "none"}
+    assert ask("ai=1&ai-select=p&ai-links=none", NAVIGATION).options.keywords() == {"links": "none", "render": "0"}
+
+
+@pytest.mark.parametrize("query", ["ai=1", "ai=1&ai-render=1"])
+def test_another_site_cannot_have_a_page_rendered(query):
+    assert ask(query, NAVIGATION).options.render == "0"

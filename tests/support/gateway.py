@@ -64,10 +64,11 @@ class Gateway:
         assert match, self.log
         return match
 
-    def client(self, trust=None, **arguments):
+    def client(self, trust=None, token=None, via=None, **arguments):
         """An httpx client that goes through the proxy, and trusts the gateway's CA or the file `trust`."""
         context = ssl.create_default_context(cafile=trust or self.ca)
-        return httpx.Client(proxy=self.url, verify=context, trust_env=False, timeout=30, **arguments)
+        proxy = httpx.Proxy(via or self.url, auth=token and ("any", token))
+        return httpx.Client(proxy=proxy, verify=context, trust_env=False, timeout=30, **arguments)
 
     def request(self, path, method="GET", **arguments):
         """A request to the gateway's own address."""

@@ -34,7 +34,7 @@ class _Relay(Handler):
 
 
 class Parent(Origin):
-    def __init__(self, ca=None):
-        super().__init__(ca)
+    def __init__(self, ca=None, host="127.0.0.1"):
+        super().__init__(ca, host)
         self.RequestHandlerClass = _Relay
         self.with_password = self.url.replace("://", f"://{CREDENTIALS}@")

@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FLAG",
         help="pass a flag to the browser, as in --browser-flag=--lang=de (repeatable)",
     )
-    add_flags(parser, PRIVATE_SETTINGS)
+    add_flags(parser, [name for name in PRIVATE_SETTINGS if name != "token"])
 
 
 def run(args: argparse.Namespace) -> int:
@@ -45,7 +45,12 @@ def run(args: argparse.Namespace) -> int:
             f"chromium: cannot run {settings.chromium or 'Chromium or Chrome'}. Install one, or name it with "
             "--chromium. Any other browser can use the reader at the address that `plainweb serve` prints."
         )
-    log_to_stderr()
+    if settings.token:
+        print(
+            "plainweb: Chromium cannot be handed a token, so its own gateway on loopback needs none.", file=sys.stderr
+        )
+        settings = settings.model_copy(update={"token": ()})
+    log_to_stderr(settings)
     asyncio.run(_browse(chromium, args.browser_flag, url, settings))
     return 0
 

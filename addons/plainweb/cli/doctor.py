@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import aclosing
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,7 +22,9 @@ from plainweb.cli.routing import ca_variables, gateway_url
 from plainweb.errors import PlainwebError
 from plainweb.markdown import tokens
 from plainweb.proxy.certificates import KEY_FILE, certificates_in, ensure_ca
+from plainweb.proxy.server import open_redis
 from plainweb.rules import RuleStore
+from plainweb.service.access import check_exposure, with_token
 from plainweb.service.chromium import find_chromium
 from plainweb.service.parent_proxy import address_of, checked_proxy, is_gateway, parents
 from plainweb.service.rendering.renderer import obstacle
@@ -34,7 +37,7 @@ _EXTRAS = {"browser": "playwright", "mcp": "mcp", "redis": "redis"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "It connects only to the gateway and to a parent proxy. The exit status is 1 if a check fails."
+    parser.epilog = "It connects only to the gateway, a parent proxy and Redis. The exit status is 1 if a check fails."
     add_flags(parser)
 
 
@@ -53,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _settings(settings: Settings) -> Findings:
+    check_exposure(settings)
     yield "ok", f"home is {home()}; config is {settings.config or 'not used'}"
 
 
@@ -96,7 +100,7 @@ def _parent(settings: Settings) -> Findings:
 def _gateway(settings: Settings) -> Findings:
     url = gateway_url(settings)
     try:
-        served = httpx.get(f"{url}/ca.pem", trust_env=False, timeout=_SECONDS).content
+        response = httpx.get(f"{with_token(url, settings)}/ca.pem", trust_env=False, timeout=_SECONDS)
     except httpx.ConnectError:
         if _shell_is_routed(settings):
             yield "FAIL", f"this shell is routed to {url}, where nothing listens. Start `plainweb serve`."
@@ -104,13 +108,31 @@ def _gateway(settings: Settings) -> Findings:
             yield "note", f"none at {url}. `plainweb serve` starts one; `plainweb run` needs none."
         return
     except httpx.HTTPError:
-        served = b""
-    if served == ensure_ca(settings.certs).read_bytes():
+        response = httpx.Response(502)
+    served = response.content
+    if 'realm="plainweb"' in response.headers.get("www-authenticate", ""):
+        yield "FAIL", f"the one at {url} needs a token. Set PLAINWEB_TOKEN to one that it knows."
+    elif served == ensure_ca(settings.certs).read_bytes():
         yield "ok", f"running at {url}"
     elif served.startswith(b"-----BEGIN CERTIFICATE"):
         yield "FAIL", f"the one at {url} has another CA. Give both the same PLAINWEB_HOME or --certs."
     else:
         yield "FAIL", f"another program listens at {url}. Choose a free port with --listen or PLAINWEB_LISTEN."
+
+
+def _redis(settings: Settings) -> Findings:
+    async def answers() -> bool:
+        assert redis
+        async with aclosing(redis):
+            await redis.set("doctor", b"1", _SECONDS)
+            return bool(await redis.get("doctor"))
+
+    if redis := open_redis(settings):
+        yield (
+            ("ok", "keeps entries")
+            if asyncio.run(answers())
+            else ("FAIL", "keeps nothing. Start it, or correct redis_url.")
+        )
 
 
 def _shell(settings: Settings) -> Findings:
@@ -158,7 +180,7 @@ def _conversion(settings: Settings) -> Findings:
     async def demo() -> httpx.Response:
         offline = settings.model_copy(update={"workers": 1, "download_vocabulary": False})
         async with private_gateway(offline) as (server, _), httpx.AsyncClient(trust_env=False, timeout=None) as client:
-            return await client.get(f"{server.url}/demo", headers={"Accept": "text/markdown"})
+            return await client.get(f"{with_token(server.url, settings)}/demo", headers={"Accept": "text/markdown"})
 
     response = asyncio.run(demo())
     if response.is_success:
@@ -174,6 +196,7 @@ _CHECKS: dict[str, Callable[[Settings], Findings]] = {
     "Tokens": _tokens,
     "Parent proxy": _parent,
     "Gateway": _gateway,
+    "Redis": _redis,
     "Shell": _shell,
     "Node": _node,
     "Extras": _extras,

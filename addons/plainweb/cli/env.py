@@ -9,6 +9,7 @@ from pathlib import Path
 from plainweb.cli.routing import gateway_url, routing_variables, write_bundle
 from plainweb.proxy.certificates import ensure_ca
 from plainweb.rules import RuleStore
+from plainweb.service.access import with_token
 from plainweb.settings import add_flags, load_settings
 
 _FISH_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'"})
@@ -24,7 +25,7 @@ _SHELLS: dict[str, Callable[[str, str], str]] = {
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = 'Start `plainweb serve`, then in another shell: eval "$(plainweb env)"'
     parser.add_argument("--shell", choices=_SHELLS, help="the syntax to print (default: that of your shell)")
-    add_flags(parser, ("listen", "hosts", "rules", "certs", "config", "upstream_ca"))
+    add_flags(parser, ("listen", "hosts", "rules", "certs", "config", "upstream_ca", "token"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
     bundle = write_bundle(settings.certs, settings.upstream_ca, ensure_ca(settings.certs))
     rules = RuleStore(settings.rule_folders).current
     line = _SHELLS[args.shell or _own_shell()]
-    for name, value in routing_variables(gateway_url(settings), bundle, settings.hosts, rules).items():
+    proxy = with_token(gateway_url(settings), settings)
+    for name, value in routing_variables(proxy, bundle, settings.hosts, rules).items():
         print(line(name, value))
     return 0
 

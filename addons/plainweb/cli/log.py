@@ -1,11 +1,32 @@
 """The log of the commands that serve."""
 
+import json
 import logging
+from datetime import UTC, datetime
+
+from plainweb.settings import Settings
 
 
-def log_to_stderr() -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", level=logging.WARNING)
+class _JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "message": record.getMessage(),
+            **getattr(record, "fields", {}),
+        }
+        return json.dumps(line | ({"exception": self.formatException(record.exc_info)} if record.exc_info else {}))
+
+
+def log_to(handler: logging.Handler, settings: Settings) -> None:
+    as_json = settings.log_format == "json"
+    handler.setFormatter(_JsonLines() if as_json else logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
+    logging.getLogger("plainweb").setLevel(logging.INFO)
+
+
+def log_to_stderr(settings: Settings) -> None:
+    log_to(logging.StreamHandler(), settings)
     ours = logging.getLogger("plainweb")
-    ours.setLevel(logging.INFO)
     # mitmproxy adds a handler to the root that turns each line into a hook.
     ours.handlers, ours.propagate = list(logging.root.handlers), False

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 
 from plainweb.cli.log import log_to_stderr
 from plainweb.errors import PlainwebError
-from plainweb.settings import Settings, add_flags, load_settings
+from plainweb.settings import SHARING_SETTINGS, Settings, add_flags, load_settings
 
-_PROXY_SETTINGS = ("listen", "hosts", "force", "certs")
+_PROXY_SETTINGS = ("listen", "hosts", "force", "certs", "token", *SHARING_SETTINGS)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +21,6 @@ def run(args: argparse.Namespace) -> int:
         raise PlainwebError("This command needs the MCP SDK: pip install 'plainweb[mcp]'")
     from plainweb.mcp_server import serve_stdio
 
-    log_to_stderr()
+    log_to_stderr(settings)
     asyncio.run(serve_stdio(settings))
     return 0

@@ -10,10 +10,10 @@ from plainweb.cli.routing import PROXY_VARIABLES, write_bundle
 from plainweb.proxy.certificates import check_upstream_ca, ensure_ca
 from plainweb.proxy.server import Server, serve
 from plainweb.service.parent_proxy import checked_proxy, is_gateway
-from plainweb.settings import Settings
+from plainweb.settings import SHARING_SETTINGS, Settings
 
 # The settings that a command with a private gateway takes as flags.
-PRIVATE_SETTINGS = tuple(name for name in Settings.model_fields if name != "listen")
+PRIVATE_SETTINGS = tuple(name for name in Settings.model_fields if name not in ("listen", *SHARING_SETTINGS))
 
 
 @asynccontextmanager
@@ -32,6 +32,9 @@ async def private_gateway(settings: Settings) -> AsyncIterator[tuple[Server, Pat
     hosts = settings.hosts if named else ("*", *settings.hosts)
     with tempfile.TemporaryDirectory(prefix="plainweb-") as folder:
         bundle = write_bundle(Path(folder), settings.upstream_ca, ensure_ca(settings.certs))
-        private = settings.model_copy(update={"listen": "127.0.0.1:0", "hosts": hosts, "upstream_ca": bundle})
+        unshared = {name: Settings.model_fields[name].default for name in SHARING_SETTINGS}
+        private = settings.model_copy(
+            update=unshared | {"listen": "127.0.0.1:0", "hosts": hosts, "upstream_ca": bundle}
+        )
         async with serve(private) as server:
             yield server, bundle

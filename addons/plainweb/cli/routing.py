@@ -9,6 +9,7 @@ from pathlib import Path
 from plainweb.proxy.certificates import bundle_of
 from plainweb.rules import RuleSet
 from plainweb.service.hosts import is_configured
+from plainweb.service.urls import local_url
 from plainweb.settings import Settings, SettingsError, split_address
 
 # curl reads only `http_proxy` in lower case, and some clients only upper case.
@@ -27,8 +28,7 @@ def gateway_url(settings: Settings) -> str:
     host, port = split_address(settings.listen)
     if not port:
         raise SettingsError("listen: port 0 does not say where the gateway is. Name the port that `serve` printed.")
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return local_url(host, port)
 
 
 def ca_variables() -> list[str]:

@@ -10,9 +10,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from plainweb.cli.log import log_to
 from plainweb.cli.private import PRIVATE_SETTINGS, private_gateway
 from plainweb.cli.routing import routing_variables
 from plainweb.errors import OptionError
+from plainweb.service.access import with_token
 from plainweb.settings import Settings, SettingsError, add_flags, load_settings
 
 _PASSED_ON = ("SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
@@ -36,8 +38,7 @@ def run(args: argparse.Namespace) -> int:
         log = logging.FileHandler(args.log, encoding="utf-8") if args.log else logging.NullHandler()
     except OSError as error:
         raise SettingsError(f"--log: cannot write to {args.log}: {error.strerror}") from None
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", handlers=[log])
-    logging.getLogger("plainweb").setLevel(logging.INFO)
+    log_to(log, settings)
     return asyncio.run(_run(command, settings))
 
 
@@ -49,7 +50,9 @@ async def _run(command: Sequence[str], settings: Settings) -> int:
     async with private_gateway(settings) as (server, bundle):
         logging.root.removeHandler(terminal)
         converter = server.converter
-        variables = routing_variables(server.url, bundle, converter.settings.hosts, converter.rules)
+        variables = routing_variables(
+            with_token(server.url, settings), bundle, converter.settings.hosts, converter.rules
+        )
         try:
             status = await _wait_for(command, os.environ | variables)
         except OSError as error:

@@ -19,37 +19,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = load_settings(args)
-    log_to_stderr()
+    log_to_stderr(settings)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve_until_stopped(settings))
     return 0
 
 
 async def _serve_until_stopped(settings: Settings) -> None:
-    stop = asyncio.Event()
+    signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # Windows has KeyboardInterrupt alone.
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
     async with serve(settings) as server:
         print(_welcome(server), flush=True)
-        await stop.wait()
+        if await signals.get() == signal.SIGTERM:
+            # A second signal cuts the wait short.
+            waits = [
+                asyncio.create_task(server.drain.finish(settings.drain_timeout)),
+                asyncio.create_task(signals.get()),
+            ]
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+            for wait in waits:
+                wait.cancel()
 
 
 def _welcome(server: Server) -> str:
-    patterns = server.converter.settings.hosts
+    settings = server.converter.settings
+    patterns = settings.hosts
     hosts = sorted({host for row, touched in host_table(patterns, server.converter.rules) if touched for host in row})
     exempt = [pattern for pattern in patterns if pattern.startswith("!")]
     example = next((host.removeprefix("*.") for host in hosts if host != "*"), "example.org")
     ask = "curl -H 'Accept: text/markdown'"
+    to_server, to_proxy = (" -H 'Authorization: Bearer TOKEN'", " -U any:TOKEN") if settings.token else ("", "")
+    shared = f"Shared, with a token, at {settings.public_url or settings.listen}\n" if settings.token else ""
     return f"""\
 plainweb is listening on {server.url}
-Converting: {", ".join([*hosts, *exempt]) or "no host yet; name some with --hosts"}
+{shared}Converting: {", ".join([*hosts, *exempt]) or "no host yet; name some with --hosts"}
 CA certificate: {server.ca}
 Reader, recent pages and workbench: {secret_link(server.url)}
 
 Try it offline, and then as a proxy:
-  {ask} {server.url}/demo
-  {ask} -L -x {server.url} --cacert {shlex.quote(str(server.ca))} https://{example}/
+  {ask}{to_server} {server.url}/demo
+  {ask} -L -x {server.url}{to_proxy} --cacert {shlex.quote(str(server.ca))} https://{example}/
 Or with no proxy and no certificate:
-  curl {server.url}/https://{example}/
+  curl{to_server} {server.url}/https://{example}/
 """

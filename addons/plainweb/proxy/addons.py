@@ -4,7 +4,6 @@ from mitmproxy import ctx
 
 from plainweb.proxy import stream
 from plainweb.proxy.certificates import upstream_bundle
-from plainweb.proxy.guard import LoopbackOnly
 from plainweb.proxy.rewrite import Rewrite
 from plainweb.proxy.tunnel import Tunnel
 from plainweb.service.converter import Converter
@@ -15,7 +14,7 @@ class Gateway:
 
     def __init__(self, converter: Converter) -> None:
         stream.install()
-        self.addons = [LoopbackOnly(), Tunnel(converter), Rewrite(converter)]
+        self.addons = [Tunnel(converter), Rewrite(converter)]
         # Connecting at the request, not at CONNECT, lets a failure be told in Markdown.
         ctx.options.connection_strategy = "lazy"
         if upstream_ca := converter.settings.upstream_ca:

@@ -1,11 +1,10 @@
 """Serves the web app at the gateway's own address, on the proxy's port."""
 
 import asyncio
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 from weakref import WeakSet
 
 from mitmproxy import http
-from mitmproxy.utils import human
 from starlette.types import ASGIApp, Message, Scope
 
 from plainweb.proxy.exchange import GATEWAY_PREFIX
@@ -14,25 +13,36 @@ from plainweb.proxy.stream import direct_requests, watch_flow, watches
 from plainweb.service.failures import GatewayError
 from plainweb.service.hosts import is_loopback
 from plainweb.service.negotiation import is_cross_site, is_top_level_navigation
-from plainweb.settings import Settings
+from plainweb.service.parent_proxy import address_of
+from plainweb.service.urls import local_url
+from plainweb.settings import Settings, split_address
 
 
 class OwnAddress:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._settings = settings
+        public = settings.public_url
+        self._names = {split_address(settings.listen)[0], urlsplit(public or "").hostname}
+        self._public = address_of(public) if public else None
         self._flows: WeakSet[http.HTTPFlow] = WeakSet()
 
     def requestheaders(self, flow: http.HTTPFlow) -> None:
         with failing_closed(flow):
             request, (host, port, *_) = flow.request, flow.client_conn.sockname
-            through_proxy = request.scheme == "http" and request.port == port and request.host in (host, "localhost")
+            own = ((host, port), ("localhost", port), self._public)
+            through_proxy = request.scheme == "http" and (request.host, request.port) in own
             if flow.error or not (flow in direct_requests or through_proxy):
-                flow.metadata[GATEWAY_PREFIX] = f"http://{human.format_address((host, port))}/"
+                flow.metadata[GATEWAY_PREFIX] = f"{self._settings.public_url or local_url(host, port)}/"
                 return
             watch = watch_flow(flow, self._settings)
-            if not is_loopback(request.pretty_host):  # DNS rebinding: another site's name, pointed at this port.
-                raise GatewayError(f"Unknown Host. Reach the gateway as localhost:{port}, or use it as a proxy.", 403)
+            named = request.pretty_host.lower()
+            # DNS rebinding: another site's name, pointed at this port.
+            if not (is_loopback(named) or named == host or named in self._names):
+                raise GatewayError(
+                    f"Unknown Host. Reach the gateway as localhost:{port} or at its public_url, or use it as a proxy.",
+                    403,
+                )
             if is_cross_site(watch.headers) and not is_top_level_navigation(request.method, watch.headers):
                 raise GatewayError("Another site may not send requests to the gateway.", 403)
             self._flows.add(flow)

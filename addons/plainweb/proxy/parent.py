@@ -28,7 +28,7 @@ class Parent:
         layer.HttpStream = type("RoutedStream", bases, {"_parent_settings": settings})  # type: ignore[misc, assignment]
 
     def http_connect_upstream(self, flow: http.HTTPFlow) -> None:
-        if parent := _parent_of(flow.request, self._settings):
+        if parent := parent_of(flow.request, self._settings):
             _authorise(flow.request, parent)
 
 
@@ -36,7 +36,7 @@ class _RoutedStream(HttpStream):
     _parent_settings: Settings
 
     def handle_connect_regular(self) -> CommandGenerator[None]:
-        if parent := _parent_of(self.flow.request, self._parent_settings):
+        if parent := parent_of(self.flow.request, self._parent_settings):
             self.context.server.via = _spec(parent)
             yield from self.handle_connect_upstream()  # type: ignore[no-untyped-call]
         else:
@@ -45,7 +45,7 @@ class _RoutedStream(HttpStream):
     def make_server_connection(self) -> CommandGenerator[bool]:
         request = self.flow.request
         # Inside a CONNECT the route is already chosen.
-        parent = self.mode is layer.HTTPMode.regular and _parent_of(request, self._parent_settings)
+        parent = self.mode is layer.HTTPMode.regular and parent_of(request, self._parent_settings)
         if not parent:
             return (yield from super().make_server_connection())
         if request.scheme == "https":
@@ -68,7 +68,7 @@ def _authority(request: http.Request) -> str:
     return f"[{request.host}]:{request.port}" if ":" in request.host else f"{request.host}:{request.port}"
 
 
-def _parent_of(request: http.Request, settings: Settings) -> str | None:
+def parent_of(request: http.Request, settings: Settings) -> str | None:
     # CONNECT has no scheme.
     return parent_for(f"{request.scheme or 'https'}://{_authority(request)}", settings)
 

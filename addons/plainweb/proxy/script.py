@@ -1,23 +1,25 @@
 """The gateway inside a stock mitmproxy, with its settings as `--set plainweb_NAME=VALUE`."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 
 from mitmproxy import addonmanager, ctx, exceptions
 
 from plainweb.errors import PlainwebError
 from plainweb.proxy.addons import Gateway
+from plainweb.proxy.guard import LoopbackOnly
 from plainweb.service.converter import Converter
-from plainweb.settings import RENDER_SETTINGS, Settings, is_list, load_settings
+from plainweb.settings import RENDER_SETTINGS, SHARING_SETTINGS, Settings, is_list, load_settings
 
-# The address and the CA are mitmproxy's own: `--listen-port` and `--set confdir`.
-_NOT_OFFERED = ("listen", "certs", *RENDER_SETTINGS)
+# The address, the CA and the log are mitmproxy's own: `--listen-port` and `--set confdir`.
+_NOT_OFFERED = ("listen", "certs", "log_format", "token", *SHARING_SETTINGS, *RENDER_SETTINGS)
 OPTIONS = {f"plainweb_{name}": name for name in Settings.model_fields if name not in _NOT_OFFERED}
 
 
 class Plainweb:
     def __init__(self) -> None:
-        self.addons: list[Gateway] = []
+        self.addons: list[object] = []
         self._named: set[str] = set()
         self._service: asyncio.Task[None] | None = None
 
@@ -40,9 +42,11 @@ class Plainweb:
         try:
             settings = load_settings({OPTIONS[option]: getattr(ctx.options, option) for option in given})
             converter = Converter(settings, renders=False)
-            self.addons = [ctx.master.addons.register(Gateway(converter))]
+            self.addons = [ctx.master.addons.register(addon) for addon in (LoopbackOnly(), Gateway(converter))]
         except PlainwebError as error:
             raise exceptions.OptionsError(str(error)) from None
+        if settings.token:
+            logging.warning("plainweb: this addon asks for no token, and serves loopback only. Use `plainweb serve`.")
         self._service = asyncio.create_task(_serve(converter))
 
     def done(self) -> None:

@@ -24,6 +24,7 @@ from mitmproxy.proxy.layers.http._events import (
 )
 
 from plainweb.errors import PlainwebError
+from plainweb.service import metrics
 from plainweb.service.failures import GatewayError, origin_too_slow, status_of, too_large
 from plainweb.service.origin_cache import Lookup
 from plainweb.service.replies import Reply, error_reply
@@ -62,8 +63,10 @@ class Watch:
 
     def fail(self, error: PlainwebError) -> None:
         self.release()
+        metrics.count_error(error)
         if self.url:
-            logger.warning("%d %s %r", status_of(error), url_without_secrets(self.url), str(error))
+            fields = {"status": status_of(error), "url": url_without_secrets(self.url), "error": str(error)}
+            logger.warning("%d %s %r", *fields.values(), extra={"fields": fields})
         self.answer = self.response(error_reply(error, self.headers, self.url))
 
 

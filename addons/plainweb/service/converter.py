@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -15,6 +15,7 @@ from plainweb.markdown import tokens
 from plainweb.rules import RuleSet, RuleStore
 from plainweb.service.conversion import Converted, prepare_worker, present
 from plainweb.service.drafts import Draft, Whole, draft_source, present_whole
+from plainweb.service.failures import GatewayError
 from plainweb.service.flights import Flights
 from plainweb.service.negotiation import Ask
 from plainweb.service.origin_cache import OriginCache
@@ -51,20 +52,25 @@ class Totals:
 class Converter:
     """Use `async with converter` for a batch, and `async with converter.serving()` in a server."""
 
-    def __init__(self, settings: Settings, *, renders: bool = True) -> None:
+    def __init__(self, settings: Settings, *, renders: bool = True, shared: Store | None = None) -> None:
+        """`shared` takes the place of this process's memory for all that is not private."""
+        shared = shared if settings.cache_bytes else None
         self.settings = settings
         self.renders = renders
         self.totals = Totals()
         # Each is told of every page that is read, on the event loop, so it must be quick.
         self.observers: list[Callable[[Source, Ask, Converted], None]] = []
+        # Likewise, of the seconds that each stage took.
+        self.timers: list[Callable[[Mapping[str, float]], None]] = []
         self.rule_store = RuleStore(settings.rule_folders)
         self.rules = self.rule_store.current
         self._workers = Workers(settings.workers, settings.convert_timeout)
         self._counts_exactly = False
-        self.origins = OriginCache(MemoryStore(settings.cache_bytes // 2))
+        self.origins = OriginCache(shared or MemoryStore(settings.cache_bytes // 2))
         # What is private goes to `_local`, which must never leave this process.
         self._local = MemoryStore(settings.cache_bytes // 2)
-        self.conversions: Store = self._local
+        self.conversions: Store = shared or self._local
+        self._serving = False
         self._flights = Flights[tuple[bytes, dict[str, bytes]]]()
         self._ready = asyncio.Event()
         self._closing = asyncio.Event()
@@ -84,6 +90,10 @@ class Converter:
         await self._flights.cancel()
         await self._workers.stop()
 
+    @property
+    def queue_length(self) -> int:
+        return self._workers.waiting
+
     @cached_property
     def visitor(self) -> "Visitor":
         """Fetches on a caller's behalf. Most proxies and batches never do, and are spared its start."""
@@ -99,7 +109,8 @@ class Converter:
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[Self]:
-        """Also follow edits to the rules, and fetch the vocabulary if it is missing."""
+        """Also follow edits to the rules, fetch the vocabulary if it is missing, and refuse work past `max_queue`."""
+        self._serving = True
         chores = [asyncio.create_task(self._follow_rules()), asyncio.create_task(self._fetch_vocabulary())]
         async with self:
             try:
@@ -113,6 +124,8 @@ class Converter:
     async def run[**P, T](self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a picklable function in a worker, which is killed at `convert_timeout`. Raises PlainwebError."""
         await self._ready.wait()
+        if self._serving and self.queue_length >= self.settings.max_queue:
+            raise GatewayError("The gateway is busy: its max_queue of conversions is full. Try again shortly.", 503, 1)
         return await self._workers.run(function, *args, **kwargs)
 
     async def present(

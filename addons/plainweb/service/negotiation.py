@@ -113,6 +113,8 @@ def read_ask(query: Query, headers: Mapping[str, str]) -> Ask:
     mode, cross_site = query.values.get("ai", "1"), is_cross_site(headers)
     form = "view" if wants_reader(query) else _FORMS[mode]
     options: dict[str, str | bool] = {"full": True} if "full" in (query.modes if form == "view" else [mode]) else {}
+    if cross_site:
+        options["render"] = "0"  # Left out, it would be `auto`, or what a rule says.
     for header, name in OPTION_HEADERS.items():
         value = query.values.get(f"ai-{name}", headers.get(header))
         if value is not None and not (cross_site and name in _SAME_ORIGIN_OPTIONS):
@@ -160,7 +162,8 @@ def _reads_a_page(method: str, headers: Mapping[str, str]) -> bool:
     ranges = qualities(headers.get("accept") or "*/*")
     subresource = headers.get("sec-fetch-dest", "document") != "document" or "x-requested-with" in headers
     resumed_download = "range" in headers and "text/html" not in ranges
-    return method == "GET" and _html_quality(ranges) > 0 and not subresource and not resumed_download
+    package_index = any(name.startswith("application/vnd.pypi.") for name in ranges)
+    return method == "GET" and _html_quality(ranges) > 0 and not (subresource or resumed_download or package_index)
 
 
 def is_cross_site(headers: Mapping[str, str]) -> bool:

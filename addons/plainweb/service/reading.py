@@ -65,15 +65,27 @@ async def read(
     converter.totals.add(converted, ask)
     for observe in converter.observers:
         observe(source, ask, converted)
+    for timer in converter.timers:
+        timer(timings)
     _log(source, converted, timings["convert"])
     return Reading(source, converted, timings)
 
 
 def _log(source: Source, converted: Converted, seconds: float) -> None:
+    fields = {
+        "status": source.status,
+        "url": url_without_secrets(source.url or ""),
+        "rule": converted.rule,
+        "original_tokens": converted.original_tokens,
+        "tokens": converted.tokens,
+        "convert_seconds": round(seconds, 4),
+        "cached": converted.reused,
+        "notices": converted.notices,
+    }
     logger.info(
         "%d %s rule=%s tokens=~%d->%s%d time=%.0fms%s%s",
         source.status,
-        url_without_secrets(source.url or ""),
+        fields["url"],
         converted.rule or "-",
         converted.original_tokens,
         "~" if converted.tokens_estimated else "",
@@ -81,4 +93,5 @@ def _log(source: Source, converted: Converted, seconds: float) -> None:
         seconds * 1000,
         " cached" if converted.reused else "",
         "".join(f" notice={kind}" for kind in converted.notices),
+        extra={"fields": fields},
     )

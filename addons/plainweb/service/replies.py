@@ -112,17 +112,20 @@ def error_reply(error: PlainwebError, request: Mapping[str, str], url: str | Non
         body += f"\nThe origin's own response: <{Document(url).link('ai=0')}>\n"
     notice = Notice("error", cause, "ai=0" if url else None)
     document = Document(url=url, body=body, metadata={"title": title}, notices=(notice,), status=status.value)
-    headers = [*_typed(_markdown_type(request)), ("Cache-Control", "no-store")]
-    if isinstance(error, GatewayError) and error.retry_after:
-        headers.append(("Retry-After", str(error.retry_after)))
+    headers = [*_typed(_markdown_type(request)), *_error_headers(error)]
     return Reply(status.value, headers, document.markdown.encode(errors="replace"))
 
 
 def reader_error_reply(error: PlainwebError, original: str | None) -> Reply:
     """An error for one who asked for the reader. `original` is where the origin's own response is."""
     status = HTTPStatus(status_of(error))
-    headers = [*_typed(_HTML), *_confined(), ("Cache-Control", "no-store")]
+    headers = [*_typed(_HTML), *_confined(), *_error_headers(error)]
     return Reply(status.value, headers, error_page(f"{status.value} {status.phrase}", str(error), original))
+
+
+def _error_headers(error: PlainwebError) -> list[tuple[str, str]]:
+    wait = isinstance(error, GatewayError) and error.retry_after
+    return [("Cache-Control", "no-store"), *([("Retry-After", str(wait))] if wait else [])]
 
 
 def _is_reader(reading: Reading) -> bool:

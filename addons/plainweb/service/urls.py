@@ -8,6 +8,12 @@ def with_parameters(url: str, parameters: str) -> str:
     return f"{address}{'&' if '?' in address else '?'}{parameters}{mark}{fragment}"
 
 
+def local_url(host: str, port: int) -> str:
+    """Where this machine reaches a server that listens at that address."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def route_of(url: str) -> str:
     """The fragment, if it names a page of a script's and not a place in one."""
     fragment = url.partition("#")[2]

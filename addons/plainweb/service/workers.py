@@ -5,7 +5,7 @@ import multiprocessing
 import signal
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 import pebble
@@ -55,6 +55,8 @@ class Workers:
     """Runs `size` jobs at a time, each under a deadline. Jobs and `setup` must be picklable."""
 
     def __init__(self, size: int, timeout: float) -> None:
+        # The jobs that have yet to get their turn.
+        self.waiting = 0
         self._size = size
         self._timeout = timeout
         self._turns = asyncio.Semaphore(size)
@@ -78,8 +80,13 @@ class Workers:
 
     async def run[**P, T](self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         job = partial(function, *args, **kwargs)
-        async with self._processes:
-            await self._turns.acquire()
+        async with AsyncExitStack() as held:
+            self.waiting += 1
+            try:
+                await held.enter_async_context(self._processes)
+                await self._turns.acquire()
+            finally:
+                self.waiting -= 1
             task = asyncio.ensure_future(self._run(job))
             try:
                 try:

@@ -7,6 +7,7 @@ from fastapi import Depends, FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from plainweb.errors import PlainwebError
+from plainweb.service import metrics
 from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
 from plainweb.service.recent import Recent
@@ -20,6 +21,7 @@ def create_app(converter: Converter, ca: Path) -> FastAPI:
     app = FastAPI(title="plainweb", docs_url=None, redoc_url=None)
     recent = Recent()
     converter.observers.append(recent.observe)
+    metrics.measure(converter)
     app.include_router(secret.router())
     app.include_router(home.router(converter, recent))
     app.include_router(setup.router(converter, ca))
@@ -29,6 +31,7 @@ def create_app(converter: Converter, ca: Path) -> FastAPI:
 
     @app.exception_handler(PlainwebError)
     async def explain(request: Request, error: PlainwebError) -> Response:
+        metrics.count_error(error)
         return respond(error_reply(error, request.headers))
 
     @app.exception_handler(HTTPException)

@@ -7,7 +7,7 @@ from plainweb.service.negotiation import negotiate, split_query
 from plainweb.service.reading import read
 from plainweb.service.replies import own_reply
 from plainweb.service.source import Source
-from plainweb.web.responses import respond, static_file, static_page
+from plainweb.web.responses import own_url, respond, static_file, static_page
 
 
 def router(converter: Converter) -> APIRouter:
@@ -19,7 +19,7 @@ def router(converter: Converter) -> APIRouter:
         ask = negotiate(request.method, query, request.headers, force=converter.settings.force)
         if ask is None:
             return static_page("demo.html")
-        source = Source(static_file("demo.html"), f"{request.base_url}demo", "text/html")
+        source = Source(static_file("demo.html"), f"{own_url(request, converter.settings)}/demo", "text/html")
         return respond(own_reply(await read(converter, source, ask), request.method, request.headers))
 
     return routes

@@ -10,7 +10,7 @@ from plainweb.reader.templating import fill
 from plainweb.service.converter import Converter
 from plainweb.service.reader_links import in_reader, typed_url
 from plainweb.service.recent import Recent
-from plainweb.web.responses import static_file
+from plainweb.web.responses import own_url, static_file
 from plainweb.web.secret import require_secret
 
 _ASSETS = {"base.css": "text/css", "prose.css": "text/css", "home.css": "text/css", "home.js": "text/javascript"}
@@ -26,7 +26,7 @@ def router(converter: Converter, recent: Recent) -> APIRouter:
     routes = APIRouter(include_in_schema=False)
 
     def page(request: Request, shown: Recent | None) -> Response:
-        address = str(request.base_url).rstrip("/")
+        address = own_url(request, converter.settings)
         values = {"address": address, "recent": shown, "totals": converter.totals}
         return HTMLResponse(
             fill("web/templates/home.html", **values, reader_path=_reader_path, age=_age), 200, _HEADERS

@@ -11,6 +11,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 
 from plainweb.errors import OptionError, PlainwebError
 from plainweb.options import MODES, OPTIONS
+from plainweb.service import metrics
 from plainweb.service.arguments import parse_arguments, schema
 from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
@@ -20,17 +21,19 @@ from plainweb.service.negotiation import Door, is_navigation, read_ask, split_qu
 from plainweb.service.reading import read_html, read_url
 from plainweb.service.replies import link_reply, own_reply, reader_error_reply
 from plainweb.service.urls import printable_url, with_parameters
-from plainweb.web.responses import respond
+from plainweb.web.responses import own_url, respond
 
 _MARKDOWN: dict[str, Any] = {"text/markdown": {"schema": {"type": "string"}}}
 _ERRORS: dict[int | str, dict[str, Any]] = {
     status: {"description": description, "content": _MARKDOWN}
     for status, description in {
         400: "A bad address, option or field",
+        401: "The gateway needs a token",
         403: "A private address, or a page that robots.txt forbids",
         415: "Not HTML, Markdown, text or JSON",
-        429: "The origin asked for a pause, or too many requests wait for it",
+        429: "The client is over its rate limit, the origin asked for a pause, or too many requests wait for it",
         502: "The origin is unreachable, or its page is damaged or too large",
+        503: "The queue of conversions is full",
         504: "The origin or the conversion took too long",
     }.items()
 }
@@ -49,6 +52,9 @@ register_url_convertor("address", _AddressConvertor())
 def router(converter: Converter) -> APIRouter:
     routes = APIRouter(dependencies=[Depends(_refuse_loops)], responses=_ERRORS)
 
+    def door(request: Request) -> Door:
+        return Door(f"{own_url(request, converter.settings)}/")
+
     @routes.get(
         "/{url:address}",
         response_class=Response,
@@ -63,12 +69,13 @@ def router(converter: Converter) -> APIRouter:
             return respond(link_reply(str(without_credentials(parse_url(url))), request.headers))
         reader, cache_control = wants_reader(query), request.headers.get("cache-control", "")
         try:
-            ask = replace(read_ask(query, request.headers), door=Door(str(request.base_url)))
+            ask = replace(read_ask(query, request.headers), door=door(request))
             person = reader and is_navigation(request.headers)
             reading = await read_url(converter, url, ask, cache_control=cache_control, person=person)
         except PlainwebError as error:
             if not reader:
                 raise
+            metrics.count_error(error)
             return respond(reader_error_reply(error, url))
         return respond(own_reply(reading, request.method, request.headers))
 
@@ -79,7 +86,7 @@ def router(converter: Converter) -> APIRouter:
     )
     async def rewrite(request: Request) -> Response:
         """The page at `url`, or the `html` given, as Markdown with its metadata, outline and chunks."""
-        given = parse_arguments(_parse_json(await request.body()), "json", Door(str(request.base_url)))
+        given = parse_arguments(_parse_json(await request.body()), "json", door(request))
         if given.html is None:
             cache_control = request.headers.get("cache-control", "")
             reading = await read_url(converter, given.url, given.ask, cache_control=cache_control)

@@ -1,12 +1,17 @@
-"""What a client needs to start using the gateway."""
+"""What a client needs to start using the gateway, and an operator to watch it."""
 
 import json
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
+from prometheus_client.exposition import choose_encoder
 
+from plainweb.service import metrics
 from plainweb.service.converter import Converter
 from plainweb.service.hosts import host_table
+from plainweb.service.parent_proxy import address_of
+from plainweb.service.urls import local_url
+from plainweb.web.responses import own_url
 
 _PAC = """\
 function FindProxyForURL(url, host) {
@@ -31,6 +36,12 @@ def router(converter: Converter, ca: Path) -> APIRouter:
         """Answers once the CA, the rules and the workers are ready."""
         return {"status": "ok"}
 
+    @routes.get("/metrics", response_class=Response)
+    async def prometheus_metrics(request: Request) -> Response:
+        """This process's figures, for Prometheus."""
+        encode, content_type = choose_encoder(request.headers.get("accept", ""))
+        return Response(encode(metrics.REGISTRY), media_type=content_type)
+
     @routes.get("/ca.pem", response_class=Response)
     async def ca_certificate() -> Response:
         """The certificate that clients of the proxy must trust."""
@@ -39,7 +50,8 @@ def router(converter: Converter, ca: Path) -> APIRouter:
     @routes.get("/proxy.pac", response_class=Response)
     async def proxy_auto_config(request: Request) -> Response:
         """Sends a browser through the gateway for the configured hosts alone."""
-        proxy = f"PROXY {request.url.netloc}"
+        url = own_url(request, converter.settings)
+        proxy = local_url(*address_of(url)).replace("http://", "HTTPS " if url.startswith("https:") else "PROXY ")
         rows = host_table(converter.settings.hosts, converter.rules)
         table = [(sorted(patterns), proxy if touched else "DIRECT") for patterns, touched in rows]
         return Response(_PAC % json.dumps(table), media_type="application/x-ns-proxy-autoconfig")
