@@ -6,6 +6,7 @@ import math
 import re
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from importlib.metadata import version
 
 from limits.aio.storage import RedisStorage
@@ -80,4 +81,5 @@ class RedisStore:
         return result
 
     async def aclose(self) -> None:
-        await self.attempt(self._pool.aclose)
+        with suppress(RedisError, OSError):
+            await asyncio.wait_for(self._pool.aclose(), TIMEOUT_SECONDS)
