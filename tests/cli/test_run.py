@@ -8,6 +8,7 @@ import sys
 import tarfile
 import threading
 import zipfile
+from functools import partial
 
 import pytest
 
@@ -72,7 +73,11 @@ def test_a_missing_command_is_named(run, cli):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_reaches_the_command(environment, number):
     command = [*RUN, "--", "sh", "-c", "echo ready; exec sleep 60"]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, start_new_session=True) as process:
+    # A suite that runs as a background job inherits an ignored SIGINT.
+    heed = partial(signal.signal, number, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, start_new_session=True, preexec_fn=heed
+    ) as process:
         process.stdout.readline()
         process.send_signal(number)
         assert process.wait(30) == 128 + number

@@ -30,4 +30,6 @@ def _matches(rule: Rule) -> str:
         parts.append(f"made by {', '.join(generators)}")
     if selectors := match.get("selector"):
         parts.append(f"with {selectors[0]}{' or the like' if selectors[1:] else ''}")
+    if required := match.get("requires"):
+        parts.append(f"having {required[0]}{' or the like' if required[1:] else ''}")
     return " ".join(parts)

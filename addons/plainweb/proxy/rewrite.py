@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from mitmproxy import http
 
+from plainweb.extract.parse import too_large
 from plainweb.proxy.exchange import (
     GATEWAY_PREFIX,
     Exchange,
@@ -20,7 +21,6 @@ from plainweb.proxy.exchange import (
 from plainweb.proxy.guard import failing_closed
 from plainweb.proxy.stream import header_dict, watch_flow, watches
 from plainweb.service.converter import Converter
-from plainweb.service.failures import too_large
 from plainweb.service.hosts import is_configured
 from plainweb.service.negotiation import HTML_TYPES, OPTION_HEADERS, Ask, Door, negotiate, split_query, wants_reader
 from plainweb.service.origin_cache import Lookup

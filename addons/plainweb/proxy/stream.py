@@ -24,8 +24,9 @@ from mitmproxy.proxy.layers.http._events import (
 )
 
 from plainweb.errors import PlainwebError
+from plainweb.extract.parse import too_large
 from plainweb.service import metrics
-from plainweb.service.failures import GatewayError, origin_too_slow, status_of, too_large
+from plainweb.service.failures import GatewayError, origin_too_slow, status_of
 from plainweb.service.origin_cache import Lookup
 from plainweb.service.replies import Reply, error_reply
 from plainweb.service.urls import url_without_secrets

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from plainweb.errors import LimitError, PlainwebError
+from plainweb.extract.parse import too_large
 from plainweb.markdown.document import Notice
 from plainweb.service.converter import Converter
 from plainweb.service.drafts import SHELL, Draft, Whole
-from plainweb.service.failures import GatewayError, origin_too_slow, too_large
+from plainweb.service.failures import GatewayError, origin_too_slow
 from plainweb.service.fetching import parse_url, without_credentials
 from plainweb.service.negotiation import Ask
 from plainweb.service.rendering.renderer import obstacle

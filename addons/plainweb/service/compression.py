@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 import brotli
 
-from plainweb.service.failures import GatewayError, too_large
+from plainweb.extract.parse import too_large
+from plainweb.service.failures import GatewayError
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -16,10 +16,6 @@ class DeadlineError(LimitError):
     """An origin or a conversion took too long."""
 
 
-def too_large(max_bytes: int) -> LimitError:
-    return LimitError(f"The page is larger than the max_bytes limit of {max_bytes:,} bytes.")
-
-
 def origin_too_slow(seconds: float) -> DeadlineError:
     return DeadlineError(f"The origin took longer than the origin_timeout limit of {seconds:g} s.")
 

@@ -12,7 +12,8 @@ from urllib.parse import urljoin, urlsplit
 import httpx
 
 from plainweb.errors import LimitError, OptionError
-from plainweb.service.failures import GatewayError, origin_too_slow, too_large
+from plainweb.extract.parse import too_large
+from plainweb.service.failures import GatewayError, origin_too_slow
 from plainweb.service.source import Source
 
 PRODUCT = "plainweb"

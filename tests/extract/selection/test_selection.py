@@ -181,3 +181,10 @@ def test_any_tree_can_be_scored():
     for _ in range(200):
         document = convert("".join(rng.choices(parts, k=rng.randint(1, 120))))
         assert "safety-net" not in [notice.kind for notice in document.notices]
+
+
+def test_a_picture_and_an_address_are_given_once():
+    picture = '<div><a href="/oar"><img src="/oar.jpg" alt="Oar"></a></div>'
+    body = convert(article(f'{picture}{picture}<h3><a href="/oar">Ash oar</a></h3>')).body
+    assert "\n\n![Oar](https://example.org/oar.jpg)\n\n### [Ash oar](https://example.org/oar)\n\n" in body
+    assert body.count("oar.jpg") == 1

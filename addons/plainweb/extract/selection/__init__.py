@@ -2,6 +2,7 @@
 
 from plainweb.extract.page import Notice, Page
 from plainweb.extract.prompts import drop_prompts
+from plainweb.extract.repeats import drop_repeats
 
 # A page with fewer bytes of text than this is too small for the model to judge.
 _TINY = 300
@@ -13,6 +14,7 @@ def select_content(page: Page) -> None:
     elif not page.marks.content:
         _drop_landmarks(page)
     drop_prompts(page)
+    drop_repeats(page)
 
 
 def _drop_landmarks(page: Page) -> None:

@@ -77,6 +77,7 @@ def literal_tokens(html: str) -> int | None:
 def _selectors(rule: Rule) -> Iterator[tuple[str, str]]:
     places: list[tuple[str, object]] = [
         ("match.selector", rule.match.get("selector")),
+        ("match.requires", rule.match.get("requires")),
         *((key, getattr(rule, key)) for key in ("content", "remove", "keep", "unwrap")),
         ("rename", list(rule.rename)),
         *((key, getattr(rule, key)) for key in ("metadata", "code", "tables", "items", "follow")),

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from playwright import async_api as playwright
 
-from plainweb.service.failures import GatewayError, too_large
+from plainweb.extract.parse import too_large
+from plainweb.service.failures import GatewayError
 from plainweb.service.rendering.relay import relay
 from plainweb.service.rendering.traffic import Traffic
 from plainweb.settings import Settings
