@@ -81,6 +81,7 @@ def test_styles_that_hide(style, place):
         ("", '<div><template shadowrootmode="open"><p hidden>Secret</p></template>Secret</div>'),
         ("", '<div><template shadowrootmode="open"><style>p{display:none}</style><p>Secret</p></template></div>'),
         ("", '<div hidden id="S:4">Secret</div>'),
+        ("", '<svg><template shadowrootmode="open">Secret</template></svg>'),
     ],
 )
 def test_hidden(css, html):

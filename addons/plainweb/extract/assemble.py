@@ -53,7 +53,9 @@ def _attach_shadow(template: LexborNode) -> bool:
     host, attributes = template.parent, template.attributes
     if host is None or not ("shadowrootmode" in attributes or "shadowroot" in attributes):
         return False
-    root = template.template_fragments()[0]
+    # Inside SVG or MathML, a <template> is an ordinary element.
+    if (root := next(iter(template.template_fragments()), None)) is None:
+        return False
     light = [node for node in host.iter(include_text=True) if node.mem_id != template.mem_id]
     slotted: dict[str, list[LexborNode]] = {}
     for node in light:
