@@ -31,11 +31,11 @@ _TABLE = bytes(_CLASS_OF.get(byte, ord(".")) for byte in range(256))
 # Scripts that the corpus has too little of to fit. Fitted, an accent would also pay for the German around it.
 SET_BY_HAND = {b"L": 1.5, b"G": 0.16, b"I": 0.33, b"K": 0.7, b"J": 0.85, b"E": 1.5}
 PRICES = {
-    b"a": 0.08, b"A": 0.38, b"0": 0.87, b".": 0.85, b"/": 0.85, b"%": 1.25, b" ": 0.83, b"\n": 0.39,
-    b"S": 1.57, b"H": 0.68,
+    b"a": 0.06, b"A": 0.48, b"0": 1.13, b".": 0.69, b"/": 1.03, b"%": 0.76, b" ": 0.83, b"\n": 0.21,
+    b"S": 1.78, b"H": 0.7,
     # Bytes that merge into one token, and changes of class that split one.
-    b" a": -0.35, b"..": -1.28, b"//": -1.01, b"00": -0.75, b"  ": -1.53,
-    b".a": 0.45, b"/a": 0.48, b"aA": 1.65, b"a0": 0.78, b"a" * 12: 1.35,
+    b" a": -0.17, b"..": -0.79, b"//": -0.66, b"00": -1.34, b"  ": -1.53,
+    b".a": 0.81, b"/a": 0.14, b"aA": 0.96, b"a0": 0.66, b"a" * 12: 1.41,
 } | SET_BY_HAND  # fmt: skip
 
 _SAMPLES = 128
