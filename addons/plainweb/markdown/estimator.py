@@ -31,11 +31,11 @@ _TABLE = bytes(_CLASS_OF.get(byte, ord(".")) for byte in range(256))
 # Scripts that the corpus has too little of to fit. Fitted, an accent would also pay for the German around it.
 SET_BY_HAND = {b"L": 1.5, b"G": 0.16, b"I": 0.33, b"K": 0.7, b"J": 0.85, b"E": 1.5}
 PRICES = {
-    b"a": 0.06, b"A": 0.48, b"0": 1.13, b".": 0.69, b"/": 1.03, b"%": 0.76, b" ": 0.83, b"\n": 0.21,
-    b"S": 1.78, b"H": 0.7,
+    b"a": 0.06, b"A": 0.48, b"0": 1.13, b".": 0.69, b"/": 1.03, b"%": 0.72, b" ": 0.84, b"\n": 0.21,
+    b"S": 1.63, b"H": 1.81,
     # Bytes that merge into one token, and changes of class that split one.
-    b" a": -0.17, b"..": -0.79, b"//": -0.66, b"00": -1.34, b"  ": -1.53,
-    b".a": 0.81, b"/a": 0.14, b"aA": 0.96, b"a0": 0.66, b"a" * 12: 1.41,
+    b" a": -0.18, b"..": -0.78, b"//": -0.74, b"00": -1.38, b"  ": -1.55, b"HccHcc": -2.3,
+    b".a": 0.8, b"/a": 0.16, b"aA": 0.96, b"a0": 0.67, b"a" * 12: 1.4,
 } | SET_BY_HAND  # fmt: skip
 
 _SAMPLES = 128
