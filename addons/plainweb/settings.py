@@ -1,40 +1,32 @@
 """Every setting, declared once: a flag, a `PLAINWEB_*` variable and a key in the YAML config, in that order."""
 
+from __future__ import annotations
+
 import argparse
-import difflib
 import os
 import re
-from collections.abc import Iterable, Mapping
-from ipaddress import IPv4Network, IPv6Network, ip_network
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_origin
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-import platformdirs
 import yaml
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ByteSize,
-    ConfigDict,
-    DirectoryPath,
-    Field,
-    FilePath,
-    SecretStr,
-    ValidationError,
-)
 
+from plainweb import setting_values as values
 from plainweb.errors import PlainwebError
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH
-from plainweb.rules.schema import normalise_host
+from plainweb.setting_values import Parser, split_address, split_token
 
-_HOST_PATTERN = re.compile(r"(\*|(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)")
+if TYPE_CHECKING:
+    from pydantic import SecretStr
+
+__all__ = ["Settings", "SettingsError", "add_flags", "home", "load_settings", "split_address", "split_token"]
+
 RENDER_SETTINGS = ("chromium", "chromium_sandbox", "render_pages", "render_timeout")
 # These are for a gateway that others use, which only `serve` runs.
 SHARING_SETTINGS = ("public_url", "rate_limit", "redis_url", "drain_timeout")
-_SECRETS = ("token", "redis_url")
-_PATHS = ("rules", "certs", "upstream_ca", "vocabulary", "chromium")
+_DEADLINE = values.above_zero(values.seconds)
 
 
 class SettingsError(PlainwebError):
@@ -43,115 +35,88 @@ class SettingsError(PlainwebError):
 
 def home() -> Path:
     """The folder of the CA, the config and the user's rules."""
-    return Path(os.environ.get("PLAINWEB_HOME") or platformdirs.user_data_dir("plainweb")).expanduser().absolute()
+    if not (folder := os.environ.get("PLAINWEB_HOME")):
+        import platformdirs
+
+        folder = platformdirs.user_data_dir("plainweb")
+    return Path(folder).expanduser().absolute()
 
 
-def split_address(address: str) -> tuple[str, int]:
-    try:
-        parts = urlsplit(f"//{address}")
-        if parts.hostname and parts.port is not None and parts.netloc == address:
-            return parts.hostname, parts.port
-    except ValueError:
-        pass
-    raise ValueError("write it as HOST:PORT, such as 127.0.0.1:8080")
+class Setting(NamedTuple):
+    """`parse` reads the value, or each item of a list. `default` is None where it depends on the machine."""
+
+    default: Any
+    parse: Parser
+    metavar: str
+    description: str
+
+    @property
+    def annotation(self) -> type:
+        return type(self.default)
 
 
-def _address(address: str) -> str:
-    split_address(address)
-    return address
+def _setting(default: object | Callable[[], object], parse: Parser, metavar: str, description: str) -> Any:
+    if callable(default):
+        return field(default_factory=default, metadata={"setting": Setting(None, parse, metavar, description)})
+    return field(default=default, metadata={"setting": Setting(default, parse, metavar, description)})
 
 
-def _host_pattern(pattern: str) -> str:
-    host = normalise_host(pattern.removeprefix("!"))
-    if not _HOST_PATTERN.fullmatch(host):
-        raise ValueError("write example.org, *.example.org, * or !example.org, with no scheme, port or path")
-    return f"!{host}" if pattern.startswith("!") else host
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Build one with `load_settings`, which checks the values."""
 
+    model_fields: ClassVar[dict[str, Setting]]
 
-def _network(cidr: object) -> IPv4Network | IPv6Network:
-    try:
-        return ip_network(str(cidr), strict=False)
-    except ValueError:
-        raise ValueError("write an address or a range, such as 10.0.0.0/8 or ::1") from None
-
-
-def split_token(token: SecretStr) -> tuple[str, str]:
-    """Its name, which may be empty, and its secret."""
-    name, _, secret = token.get_secret_value().rpartition(":")
-    return name, secret
-
-
-def _token(token: SecretStr) -> SecretStr:
-    name, secret = split_token(token)
-    if not (re.fullmatch(r"[\w.@-]{0,64}", name, re.ASCII) and re.fullmatch("[!-~]+", secret)):
-        raise ValueError("write SECRET or NAME:SECRET, in ASCII with no spaces, and commas between several")
-    return token
-
-
-def _rate(rate: str) -> str:
-    if not re.fullmatch(r"[1-9][0-9]{0,5}/(second|minute|hour|day)", rate):
-        raise ValueError("write a number below a million and second, minute, hour or day, such as 600/minute")
-    return rate
-
-
-def _public_url(url: str) -> str:
-    parts = urlsplit(url := url.lower().removesuffix("/"))
-    if not (re.fullmatch(r"https?://[a-z0-9_.:\[\]-]+", url) and parts.hostname and parts.port != 0):
-        raise ValueError("write it as http[s]://HOST[:PORT], with no path")
-    return url
-
-
-def _setting(metavar: str, description: str, **field: Any) -> Any:
-    return Field(description=description, json_schema_extra={"metavar": metavar}, **field)
-
-
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
-
-    listen: Annotated[str, BeforeValidator(str), AfterValidator(_address)] = _setting(
+    listen: str = _setting(
+        "127.0.0.1:8080",
+        values.address,
         "HOST:PORT",
         "Address to listen on: loopback, unless there is a token; port 0 takes a free one",
-        default="127.0.0.1:8080",
     )
-    hosts: tuple[Annotated[str, AfterValidator(_host_pattern)], ...] = _setting(
-        "PATTERN", "Hosts to convert: example.org, *.example.org, * or !host; else those that rules name", default=()
+    hosts: tuple[str, ...] = _setting(
+        (),
+        values.host_pattern,
+        "PATTERN",
+        "Hosts to convert: example.org, *.example.org, * or !host; else those that rules name",
     )
-    force: bool = _setting("", "Also convert pages for clients that do not ask for Markdown", default=False)
-    allow_private: tuple[Annotated[IPv4Network | IPv6Network, BeforeValidator(_network)], ...] = _setting(
-        "CIDR", "Private ranges that the gateway may fetch from for a caller", default=()
+    force: bool = _setting(False, values.switch, "", "Also convert pages for clients that do not ask for Markdown")
+    allow_private: tuple[IPv4Network | IPv6Network, ...] = _setting(
+        (), values.network, "CIDR", "Private ranges that the gateway may fetch from for a caller"
     )
-    robots: bool = _setting("", "Obey robots.txt when fetching for a caller", default=True)
-    origin_interval: float = _setting("SECONDS", "Least time between such fetches from one origin", ge=0, default=0.2)
-    rules: tuple[DirectoryPath, ...] = _setting("DIR", "Folders of rule files, besides PLAINWEB_HOME/rules", default=())
-    certs: Path = _setting("DIR", "Folder of the gateway's CA", default_factory=lambda: home() / "certs")
-    config: FilePath | None = _setting("FILE", "YAML file of settings; else PLAINWEB_HOME/config.yaml", default=None)
-    upstream_ca: FilePath | None = _setting("FILE", "PEM file of private CAs to trust for origins", default=None)
-    parent_proxy: str | None = _setting("URL", "Proxy to reach origins through; else HTTPS_PROXY", default=None)
-    vocabulary: Path = _setting("DIR", "Folder of the token vocabulary", default_factory=lambda: home() / "vocabulary")
-    download_vocabulary: bool = _setting("", "Fetch the token vocabulary once if it is missing", default=True)
-    workers: int = _setting("N", "Conversions at a time", ge=1, default_factory=lambda: min(os.cpu_count() or 1, 4))
-    convert_timeout: float = _setting("SECONDS", "Deadline of one conversion", gt=0, default=10)
-    origin_timeout: float = _setting("SECONDS", "Deadline for an origin to deliver a page", gt=0, default=20)
-    max_bytes: ByteSize = _setting("SIZE", "Largest page, decompressed", gt=0, default=MAX_BYTES)
-    max_depth: int = _setting("N", "Deepest nesting of elements", ge=1, default=MAX_DEPTH)
-    cache_bytes: ByteSize = _setting("SIZE", "Memory for both caches; 0 turns them off", ge=0, default=128 * 2**20)
-    chromium: Path | None = _setting("FILE", "The Chromium or Chrome program; else the one on PATH", default=None)
-    chromium_sandbox: bool = _setting("", "Render in Chromium's sandbox, which root cannot use", default=True)
-    render_pages: int = _setting("N", "Pages in the browser at a time", ge=1, default=2)
-    render_timeout: float = _setting("SECONDS", "Deadline for rendering a page", gt=0, default=20)
-    max_queue: int = _setting("N", "Conversions that may wait for a worker; more get 503", ge=1, default=256)
-    log_format: Literal["text", "json"] = _setting("FORMAT", "The log as text or json", default="text")
-    token: tuple[Annotated[SecretStr, AfterValidator(_token)], ...] = _setting(
-        "[NAME:]SECRET", "Tokens, one of which every client must give; safer as PLAINWEB_TOKEN", default=()
+    robots: bool = _setting(True, values.switch, "", "Obey robots.txt when fetching for a caller")
+    origin_interval: float = _setting(0.2, values.seconds, "SECONDS", "Least time between such fetches from one origin")
+    rules: tuple[Path, ...] = _setting((), values.folder, "DIR", "Folders of rule files, besides PLAINWEB_HOME/rules")
+    certs: Path = _setting(lambda: home() / "certs", values.path, "DIR", "Folder of the gateway's CA")
+    config: Path | None = _setting(None, values.file, "FILE", "YAML file of settings; else PLAINWEB_HOME/config.yaml")
+    upstream_ca: Path | None = _setting(None, values.file, "FILE", "PEM file of private CAs to trust for origins")
+    parent_proxy: str | None = _setting(None, values.text, "URL", "Proxy to reach origins through; else HTTPS_PROXY")
+    vocabulary: Path = _setting(lambda: home() / "vocabulary", values.path, "DIR", "Folder of the token vocabulary")
+    download_vocabulary: bool = _setting(True, values.switch, "", "Fetch the token vocabulary once if it is missing")
+    workers: int = _setting(lambda: min(os.cpu_count() or 1, 4), values.count, "N", "Conversions at a time")
+    convert_timeout: float = _setting(10, _DEADLINE, "SECONDS", "Deadline of one conversion")
+    origin_timeout: float = _setting(20, _DEADLINE, "SECONDS", "Deadline for an origin to deliver a page")
+    max_bytes: int = _setting(MAX_BYTES, values.above_zero(values.size), "SIZE", "Largest page, decompressed")
+    max_depth: int = _setting(MAX_DEPTH, values.count, "N", "Deepest nesting of elements")
+    cache_bytes: int = _setting(128 * 2**20, values.size, "SIZE", "Memory for both caches; 0 turns them off")
+    chromium: Path | None = _setting(None, values.path, "FILE", "The Chromium or Chrome program; else the one on PATH")
+    chromium_sandbox: bool = _setting(True, values.switch, "", "Render in Chromium's sandbox, which root cannot use")
+    render_pages: int = _setting(2, values.count, "N", "Pages in the browser at a time")
+    render_timeout: float = _setting(20, _DEADLINE, "SECONDS", "Deadline for rendering a page")
+    max_queue: int = _setting(256, values.count, "N", "Conversions that may wait for a worker; more get 503")
+    log_format: str = _setting("text", values.log_format, "FORMAT", "The log as text or json")
+    token: tuple[SecretStr, ...] = _setting(
+        (), values.token, "[NAME:]SECRET", "Tokens, one of which every client must give; safer as PLAINWEB_TOKEN"
     )
-    public_url: Annotated[str, AfterValidator(_public_url)] | None = _setting(
-        "URL", "The address at which others reach the gateway, or its load balancer", default=None
+    public_url: str | None = _setting(
+        None, values.public_url, "URL", "The address at which others reach the gateway, or its load balancer"
     )
-    rate_limit: Annotated[str, AfterValidator(_rate)] | None = _setting(
-        "N/UNIT", "Requests that one client may make, such as 600/minute", default=None
+    rate_limit: str | None = _setting(
+        None, values.rate, "N/UNIT", "Requests that one client may make, such as 600/minute"
     )
-    redis_url: SecretStr | None = _setting("URL", "Redis or Valkey, for replicas' caches and limits", default=None)
-    drain_timeout: float = _setting("SECONDS", "Time for requests to finish after SIGTERM", ge=0, default=30)
+    redis_url: SecretStr | None = _setting(
+        None, values.secret, "URL", "Redis or Valkey, for replicas' caches and limits"
+    )
+    drain_timeout: float = _setting(30, values.seconds, "SECONDS", "Time for requests to finish after SIGTERM")
 
     @property
     def rule_folders(self) -> list[Path]:
@@ -159,63 +124,64 @@ class Settings(BaseModel):
         return [*self.rules, home() / "rules"]
 
 
+Settings.model_fields = {each.name: each.metadata["setting"] for each in fields(Settings)}
+
+
 def is_list(name: str) -> bool:
-    return get_origin(Settings.model_fields[name].annotation) is tuple
+    return Settings.model_fields[name].annotation is tuple
 
 
 def add_flags(parser: argparse.ArgumentParser, names: Iterable[str] = Settings.model_fields) -> None:
     """Give `parser` a flag for each named setting. A flag that is not given stays None."""
     group = parser.add_argument_group("settings")
     for name in names:
-        field = Settings.model_fields[name]
+        default, _, metavar, description = Settings.model_fields[name]
         flag = "--" + name.replace("_", "-")
-        text = f"{field.description}" + (f" (default: {field.default})" if isinstance(field.default, str | int) else "")
-        if field.annotation is bool:
+        text = description + (f" (default: {default})" if isinstance(default, str | int) else "")
+        if isinstance(default, bool):
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
         else:
-            assert isinstance(field.json_schema_extra, dict)
-            metavar = str(field.json_schema_extra["metavar"])
             group.add_argument(flag, action="append" if is_list(name) else "store", metavar=metavar, help=text)
 
 
 def load_settings(flags: argparse.Namespace | Mapping[str, object] | None = None) -> Settings:
     """Merge flags, variables and the config file. Flags that are None, or are no setting, are ignored."""
     flags = vars(flags) if isinstance(flags, argparse.Namespace) else flags or {}
-    given: dict[str, tuple[object, str]] = {}
+    given: dict[str, tuple[object, str, Path]] = {}
     for name in Settings.model_fields:
         variable = f"PLAINWEB_{name.upper()}"
         if flags.get(name) is not None:
-            given[name] = flags[name], "--" + name.replace("_", "-")
+            given[name] = flags[name], "--" + name.replace("_", "-"), Path.cwd()
         elif os.environ.get(variable):
-            given[name] = os.environ[variable], variable
-    values = {name: _normalise(name, value, Path.cwd()) for name, (value, _) in given.items()}
+            given[name] = os.environ[variable], variable, Path.cwd()
 
-    config = Path(str(values.get("config", home() / "config.yaml"))).expanduser()
-    if "config" in values or config.exists():
-        in_file = {name: _normalise(name, value, config.absolute().parent) for name, value in _read(config).items()}
-        values = in_file | values | {"config": config}
-    try:
-        return Settings.model_validate(values)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        name = str(problem["loc"][0])
-        source = given[name][1] if name in given else f"{name} in {config}"
-        reason = problem["msg"].removeprefix("Value error, ")
-        value = "its value" if name in _SECRETS else repr(str(problem["input"]))
-        raise SettingsError(f"{source}: cannot use {value}: {reason}") from None
+    config = Path(str(given["config"][0])).expanduser() if "config" in given else home() / "config.yaml"
+    found: dict[str, Any] = {}
+    if given.pop("config", None) or config.exists():
+        folder = config.absolute().parent
+        given = {name: (value, f"{name} in {config}", folder) for name, value in _read(config).items()} | given
+        found["config"] = config
+    return Settings(**{name: _parse(name, *each) for name, each in given.items()} | found)
 
 
-def _normalise(name: str, value: object, base: Path) -> object:
-    """Split lists that came as text, and anchor paths at `base`."""
+def _parse(name: str, value: object, source: str, base: Path) -> Any:
+    """Split a list that came as text, anchor paths at `base`, and check each item."""
+    setting = Settings.model_fields[name]
 
-    def anchor(item: object) -> object:
-        return base / os.path.expanduser(item) if name in _PATHS and isinstance(item, str | Path) else item
+    def parse_item(item: object) -> object:
+        if setting.metavar in ("DIR", "FILE") and isinstance(item, str | Path):
+            item = base / os.path.expanduser(item)
+        try:
+            return setting.parse(item)
+        except ValueError as error:
+            shown = "its value" if setting.parse in (values.token, values.secret) else repr(str(item))
+            raise SettingsError(f"{source}: cannot use {shown}: {error}") from None
 
     if not is_list(name):
-        return anchor(value)
+        return parse_item(value)
     items = value if isinstance(value, list | tuple) else [value]
     parts = [part for item in items for part in (re.split(r"\s*,\s*", item) if isinstance(item, str) else [item])]
-    return [anchor(part) for part in parts if part != ""]
+    return tuple(parse_item(part) for part in parts if part != "")
 
 
 def _read(config: Path) -> dict[str, object]:
@@ -230,11 +196,13 @@ def _read(config: Path) -> dict[str, object]:
         raise SettingsError(f"{config} is not valid YAML (quote values that start with * or !): {error}") from None
     if not isinstance(content, dict):
         raise SettingsError(f"{config} must hold `name: value` lines")
-    values = {str(key).replace("-", "_"): value for key, value in content.items()}
+    found = {str(key).replace("-", "_"): value for key, value in content.items()}
     names = [name for name in Settings.model_fields if name != "config"]
-    for key in values:
+    for key in found:
         if key not in names:
+            import difflib
+
             close = difflib.get_close_matches(key, names, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(names)}."
             raise SettingsError(f"{config}: unknown setting {key!r}. {hint}")
-    return {name: value for name, value in values.items() if value is not None}
+    return {name: value for name, value in found.items() if value is not None}

@@ -13,8 +13,14 @@ def test_version(cli):
     assert cli("--version").out == f"plainweb {version('plainweb')}\n"
 
 
-def test_converting_a_file_imports_no_server_or_client():
+def test_converting_a_file_imports_only_what_it_needs(plainweb_home):
+    (plainweb_home / "config.yaml").write_text("workers: 2\nrobots: no\nhosts: example.org\nconvert_timeout: 5")
     script = "import sys, plainweb.cli; plainweb.cli.main(['convert', '-']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input="<p>Tides", text=True).split()
     assert "Tides" in loaded
-    assert not {"mitmproxy", "fastapi", "httpx", "rich", "pebble", "tiktoken"} & {*loaded}
+    assert not {"mitmproxy", "fastapi", "httpx", "rich", "pebble", "tiktoken", "pydantic", "numpy"} & {*loaded}
+
+
+def test_the_list_of_commands_does_not_load_the_converter():
+    script = "import sys, plainweb.cli; plainweb.cli.main([]); print(*sys.modules)"
+    assert "plainweb.pipeline" not in subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -109,3 +109,17 @@ def test_the_tutorial_works_as_written(tmp_path):
     output = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=env, text=True)
     for shown in (part for kind, text in blocks if kind != "sh" for part in text.strip().split("\n\n")):
         assert shown in output
+
+
+def test_new_leaves_no_fixture_behind_when_the_rule_cannot_be_written(cli, monkeypatch):
+    def link(path, target):
+        if path.suffix == ".yaml":
+            path.write_text("# Another program came first.")
+        os.link(target, path)
+
+    monkeypatch.setattr(Path, "hardlink_to", link)
+    for name in "ab":
+        Path(f"{name}.html").write_text(article(name))
+    result = cli("rules", "new", "a.html", "b.html", "--url", "https://a.org/x", "--out", "mine")
+    assert "exists already" in result.err
+    assert [path.read_text() for path in Path("mine").rglob("*.*")] == ["# Another program came first."]

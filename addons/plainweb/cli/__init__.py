@@ -1,10 +1,12 @@
 """The `plainweb` command. Each subcommand is a module with `configure(parser)` and `run(args) -> int`."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from plainweb.errors import OptionError, PlainwebError
 
@@ -29,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=f"{summary}.")
         # Only the command that runs is imported: `convert` must not wait for mitmproxy.
         if arguments[:1] == [name]:
-            module = import_module(f"plainweb.cli.{name}")
+            module = _import_command(name)
             module.configure(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(arguments)
@@ -42,6 +44,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     parser.print_help(sys.stderr)
     return 2
+
+
+def _import_command(name: str) -> ModuleType:
+    """Modules live as long as the process, so the collector need not search them for cycles, now or at exit."""
+    gc.disable()
+    try:
+        return import_module(f"plainweb.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _run(args: argparse.Namespace) -> int:

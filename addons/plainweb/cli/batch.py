@@ -5,6 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -59,7 +60,7 @@ async def convert_batch(
     except OSError as error:
         raise PlainwebError(f"Cannot use {label(str(folder))} as a folder: {error.strerror}.") from None
     paths = output_paths(names, folder)
-    converter = Converter(settings.model_copy(update={"workers": min(settings.workers, len(paths))}))
+    converter = Converter(replace(settings, workers=min(settings.workers, len(paths))))
     fetcher = Fetcher(settings, converter.rules, options)
     hosts = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(_PER_HOST))
     console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)

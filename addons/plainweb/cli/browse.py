@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from cryptography import x509
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         print(
             "plainweb: Chromium cannot be handed a token, so its own gateway on loopback needs none.", file=sys.stderr
         )
-        settings = settings.model_copy(update={"token": ()})
+        settings = replace(settings, token=())
     log_to_stderr(settings)
     asyncio.run(_browse(chromium, args.browser_flag, url, settings))
     return 0

@@ -1,10 +1,13 @@
 """`plainweb convert`: URLs, saved pages or standard input to Markdown."""
 
 import argparse
+import gc
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+from plainweb.cli.rules_inputs import load_store
 from plainweb.cli.sources import is_url, label, read_file, read_request
 from plainweb.errors import OptionError, PlainwebError
 from plainweb.library import with_rule_defaults
@@ -13,7 +16,6 @@ from plainweb.markdown.document import Document
 from plainweb.markdown.views import outline_view, view
 from plainweb.options import OPTIONS, SELECTORS, parse_options
 from plainweb.pipeline import convert
-from plainweb.rules import RuleStore
 from plainweb.service.compression import decompress
 from plainweb.service.drafts import Needs
 from plainweb.service.negotiation import Ask
@@ -63,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
     if len(args.sources) > 1 and not args.out:
         raise OptionError("Several sources need a folder to go to: add --out DIR.")
     settings = load_settings(args)
+    # Else importing numpy starts a spinning thread for each core, and the model uses one.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if args.out:
         import asyncio
 
@@ -79,14 +83,13 @@ def run(args: argparse.Namespace) -> int:
         raise PlainwebError(f"{label(args.sources[0])}: {error}") from error
     # Bytes, so that the locale cannot choose another encoding.
     sys.stdout.buffer.write(markdown)
+    gc.freeze()  # Spares the exit a search for cycles in numpy.
     return 0
 
 
 def _convert_one(name: str, url: str | None, settings: Settings, ask: Ask) -> bytes:
     """Convert in this process: starting a worker would take longer than most pages do."""
-    store = RuleStore(settings.rule_folders)
-    for problem in store.problems:
-        print(problem, file=sys.stderr)
+    store = load_store(settings.rule_folders)
     if is_url(name):
         import asyncio
 
@@ -117,7 +120,7 @@ def _complete(source: Source, settings: Settings, ask: Ask) -> bytes:
     from plainweb.service.converter import Converter
 
     async def main() -> bytes:
-        async with Converter(settings.model_copy(update={"workers": 1})) as converter:
+        async with Converter(replace(settings, workers=1)) as converter:
             return await Fetcher(settings, converter.rules, ask.options).present(converter, source, ask)
 
     return asyncio.run(main())

@@ -9,6 +9,7 @@ import socket
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import aclosing
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -178,7 +179,7 @@ def _rendering(settings: Settings) -> Findings:
 
 def _conversion(settings: Settings) -> Findings:
     async def demo() -> httpx.Response:
-        offline = settings.model_copy(update={"workers": 1, "download_vocabulary": False})
+        offline = replace(settings, workers=1, download_vocabulary=False)
         async with private_gateway(offline) as (server, _), httpx.AsyncClient(trust_env=False, timeout=None) as client:
             return await client.get(f"{with_token(server.url, settings)}/demo", headers={"Accept": "text/markdown"})
 

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from plainweb.cli.routing import PROXY_VARIABLES, write_bundle
@@ -33,8 +34,6 @@ async def private_gateway(settings: Settings) -> AsyncIterator[tuple[Server, Pat
     with tempfile.TemporaryDirectory(prefix="plainweb-") as folder:
         bundle = write_bundle(Path(folder), settings.upstream_ca, ensure_ca(settings.certs))
         unshared = {name: Settings.model_fields[name].default for name in SHARING_SETTINGS}
-        private = settings.model_copy(
-            update=unshared | {"listen": "127.0.0.1:0", "hosts": hosts, "upstream_ca": bundle}
-        )
+        private = replace(settings, listen="127.0.0.1:0", hosts=hosts, upstream_ca=bundle, **unshared)
         async with serve(private) as server:
             yield server, bundle

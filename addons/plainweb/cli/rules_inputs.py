@@ -16,7 +16,7 @@ from plainweb.rules import Problem, RuleSet, RuleStore, builtin_rules
 from plainweb.rules.files import RuleFile, find_rule_files, printable
 from plainweb.rules.store import builtin_folder
 from plainweb.service.compression import decompress
-from plainweb.service.conversion import Source
+from plainweb.service.source import Source
 from plainweb.settings import Settings
 
 FILE_SETTINGS = ("rules", "config")

@@ -10,6 +10,7 @@ from plainweb.errors import OptionError, PlainwebError
 from plainweb.rules.checks import check_name
 from plainweb.rules.files import printable
 from plainweb.service.authoring.drafting import Sample, add_test, draft_rule, make_test, name_for
+from plainweb.service.authoring.saving import write_rule
 from plainweb.service.authoring.testing import run_test
 from plainweb.settings import Settings, add_flags, load_settings
 
@@ -40,13 +41,14 @@ def run(args: argparse.Namespace) -> int:
     store = load_store([folder, *settings.rule_folders])
     text = draft_rule(samples, name)
     rules = store.with_draft(path, text).rules
-    files = {}
+    fixtures = {}
     for number, sample in enumerate(samples, 1):
         test, fixture = make_test(sample, rules, f"fixtures/{path.stem}-{number}.html")
-        files[folder / test["fixture"]] = fixture
+        fixtures[folder / test["fixture"]] = fixture
         text = add_test(text, test)
-    # The rule goes last: a running gateway takes it up at once.
-    _create(files | {path: text})
+    if taken := next(filter(os.path.lexists, [path, *fixtures]), None):
+        raise PlainwebError(f"{label(str(taken))} exists already: delete it, or choose another --name.")
+    write_rule(path, text, fixtures)
 
     print(*map(printable, text.partition("\ntests:")[0].split("\n")[1:]), sep="\n")
     print(f"\nWrote {label(str(path))} with {plural(len(samples), 'test')}, and each page under fixtures/.")
@@ -63,15 +65,3 @@ def _sample(name: str, url: str | None, settings: Settings) -> Sample:
     html, source = read_page(name, url, settings)
     require_success(name, source)
     return Sample(html, source.url or name)
-
-
-def _create(files: dict[Path, str]) -> None:
-    if taken := next(filter(os.path.lexists, reversed(files)), None):
-        raise PlainwebError(f"{label(str(taken))} exists already: delete it, or choose another --name.")
-    for path, text in files.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write(text.encode(errors="replace"))
-        except OSError as error:
-            raise PlainwebError(f"Cannot write {label(str(path))}: {error.strerror}.") from None

@@ -8,8 +8,8 @@ from pathlib import Path
 from plainweb.errors import PlainwebError
 from plainweb.extract.parse import too_large
 from plainweb.options import Options, parse_options
-from plainweb.service.conversion import Source
 from plainweb.service.negotiation import Ask, Form, origin_url, read_ask, split_query
+from plainweb.service.source import Source
 from plainweb.service.urls import route_of
 
 _USERINFO = re.compile(r"(?<=://)[^/?#]*@")

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,21 +39,28 @@ def read_file(path: Path) -> OnDisk | None:
 
 
 def save(folders: Sequence[Path], path: Path, text: str, fixture: tuple[Path, str], before: OnDisk | None) -> OnDisk:
-    """`before` is what `path` must still hold, or None if it must not exist. A fixture that is there is left alone."""
+    """`write_rule`, for paths that must stay within `folders`."""
     fixture_path, html = fixture
     for each in (path, fixture_path):
         if not any(each.resolve().is_relative_to(folder.resolve()) for folder in folders):
             raise GatewayError(f"{each} leads out of your rules folders, so nothing was saved.", 403)
+    return write_rule(path, text, {fixture_path: html}, before)
+
+
+def write_rule(path: Path, text: str, fixtures: Mapping[Path, str], before: OnDisk | None = None) -> OnDisk:
+    """`before` is what `path` must still hold, or None if it must not exist. A fixture that is there is left alone."""
     source = (text.replace("\n", "\r\n") if before and b"\r\n" in before.source else text).encode(errors="replace")
+    added, written = [], False
     try:
-        # The rule goes last: a running gateway takes it up at once.
-        added = _write(fixture_path, html.encode(errors="replace"), None)
-        written = False
         try:
+            for fixture, html in fixtures.items():
+                if _write(fixture, html.encode(errors="replace"), None):
+                    added.append(fixture)
+            # The rule goes last: a running gateway takes it up at once.
             written = _write(path.resolve(), source, before)
         finally:
-            if added and not written:
-                fixture_path.unlink()
+            for fixture in () if written else added:
+                fixture.unlink()
     except OSError as error:
         raise GatewayError(f"Cannot write in {path.parent}: {error.strerror}.", 500) from None
     if written:
