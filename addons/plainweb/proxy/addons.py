@@ -2,7 +2,7 @@
 
 from mitmproxy import ctx
 
-from plainweb.proxy import stream
+from plainweb.proxy import http1, stream
 from plainweb.proxy.certificates import upstream_bundle
 from plainweb.proxy.rewrite import Rewrite
 from plainweb.proxy.tunnel import Tunnel
@@ -14,6 +14,7 @@ class Gateway:
 
     def __init__(self, converter: Converter) -> None:
         stream.install()
+        http1.install()
         self.addons = [Tunnel(converter), Rewrite(converter)]
         # Connecting at the request, not at CONNECT, lets a failure be told in Markdown.
         ctx.options.connection_strategy = "lazy"

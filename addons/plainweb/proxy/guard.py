@@ -1,8 +1,9 @@
 """Hooks that fail closed. Left to itself, mitmproxy logs a hook's exception and lets the flow go on."""
 
+import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from mitmproxy import connection, http
 
@@ -29,6 +30,24 @@ def failing_closed(flow: http.HTTPFlow) -> Iterator[None]:
         logger.exception("Dropped a request")
         if flow.killable:
             flow.kill()
+
+
+@asynccontextmanager
+async def while_wanted(flow: http.HTTPFlow) -> AsyncIterator[None]:
+    """Fail closed, and cancel the block if the client leaves. mitmproxy would let the hook run to its end."""
+    with failing_closed(flow):
+        watch, work = watches[flow], asyncio.timeout(0 if watches[flow].client_left else None)
+        try:
+            async with work as watch.work:
+                yield
+        except TimeoutError:
+            if not work.expired():
+                raise
+            watch.release()
+            if flow.killable:
+                flow.kill()
+        finally:
+            watch.work = None
 
 
 class LoopbackOnly:

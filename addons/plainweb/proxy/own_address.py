@@ -8,7 +8,7 @@ from mitmproxy import http
 from starlette.types import ASGIApp, Message, Scope
 
 from plainweb.proxy.exchange import GATEWAY_PREFIX
-from plainweb.proxy.guard import failing_closed
+from plainweb.proxy.guard import failing_closed, while_wanted
 from plainweb.proxy.stream import direct_requests, watch_flow, watches
 from plainweb.service.failures import GatewayError
 from plainweb.service.hosts import is_loopback
@@ -49,7 +49,7 @@ class OwnAddress:
 
     async def request(self, flow: http.HTTPFlow) -> None:
         if flow in self._flows:
-            with failing_closed(flow):
+            async with while_wanted(flow):
                 flow.response = await call_app(self._app, flow)
                 if watches[flow].method == "HEAD":
                     flow.response.raw_content = b""

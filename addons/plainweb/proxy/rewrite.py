@@ -18,7 +18,7 @@ from plainweb.proxy.exchange import (
     names_one_host,
     withhold_secret,
 )
-from plainweb.proxy.guard import failing_closed
+from plainweb.proxy.guard import failing_closed, while_wanted
 from plainweb.proxy.stream import header_dict, watch_flow, watches
 from plainweb.service.converter import Converter
 from plainweb.service.hosts import is_configured
@@ -54,7 +54,7 @@ class Rewrite:
         exchange, watch = self._exchanges.get(flow), watches.get(flow)
         if not (exchange and exchange.ask and watch and watch.method == "GET") or flow.response:
             return
-        with failing_closed(flow):
+        async with while_wanted(flow):
             if flow.request.raw_content != b"" or not names_one_host(flow, watch.headers):
                 return
             watch.lookup = Lookup(self._converter.origins, "proxied", exchange.url, header_dict(flow.request))
@@ -88,7 +88,7 @@ class Rewrite:
         exchange = self._exchanges.get(flow)
         if not (exchange and exchange.ask and exchange.held and flow.response):
             return
-        with failing_closed(flow):
+        async with while_wanted(flow):
             watch, source = watches[flow], replace(exchange.held, body=flow.response.raw_content or b"")
             if watch.lookup:
                 source = await watch.lookup.keep(source)

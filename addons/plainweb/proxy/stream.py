@@ -4,6 +4,7 @@ Its hooks cannot end a flow that is under way with a response of their own, so a
 would mean a hang, unbounded memory or an HTML error page. A flow that has a `Watch` gets Markdown instead.
 """
 
+import asyncio
 import logging
 import time
 from dataclasses import dataclass
@@ -50,6 +51,9 @@ class Watch:
     answer: http.Response | None = None
     """Set by a hook, ends the flow with this response and drops the origin."""
     lookup: Lookup | None = None
+    client_left: bool = False
+    work: asyncio.Timeout | None = None
+    """Surrounds what a hook is doing for the client."""
 
     def response(self, reply: Reply) -> http.Response:
         """`Response.make` searches and rewrites the headers, which costs more than all the rest of a cache hit."""
@@ -61,6 +65,11 @@ class Watch:
     def release(self) -> None:
         if self.lookup:
             self.lookup.release()
+
+    def abandon(self) -> None:
+        self.client_left = True
+        if self.work and not self.work.expired():
+            self.work.reschedule(0)
 
     def fail(self, error: PlainwebError) -> None:
         self.release()
@@ -109,7 +118,9 @@ class WatchedStream(layer.HttpStream):
 
     def handle_event(self, event: events.Event) -> CommandGenerator[None]:
         watch = self._watch
-        # A tick is taken here because the base class queues events while it waits for a connection.
+        # These are taken here because the base class queues events while it waits for a hook or a connection.
+        if watch and isinstance(event, RequestProtocolError):
+            watch.abandon()
         if isinstance(event, events.Wakeup) and event.command is self._tick:
             self._tick = None
         elif not self._answered and not (watch and watch.answer):

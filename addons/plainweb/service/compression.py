@@ -16,13 +16,24 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+# As in curl. Each layer may cost as much as a whole page.
+MAX_CODINGS = 5
+
+
+def _read(file: io.BufferedIOBase, limit: int) -> bytes:
+    """`read(limit)` would set aside that much memory, however small the page."""
+    whole = io.BytesIO()
+    while piece := file.read(min(limit - whole.tell(), 2**18)):
+        whole.write(piece)
+    return whole.getvalue()
+
 
 def _gzip(data: bytes, limit: int) -> bytes:
-    return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit)
+    return _read(gzip.GzipFile(fileobj=io.BytesIO(data)), limit)
 
 
 def _zstd(data: bytes, limit: int) -> bytes:
-    return zstd.ZstdFile(io.BytesIO(data)).read(limit)
+    return _read(zstd.ZstdFile(io.BytesIO(data)), limit)
 
 
 def _deflate(data: bytes, limit: int) -> bytes:
@@ -55,7 +66,10 @@ DECODERS: dict[str, Callable[[bytes, int], bytes]] = {
 
 
 def decompress(data: bytes, content_encoding: str, max_bytes: int) -> bytes:
-    for coding in reversed(content_encoding.lower().replace(",", " ").split()):
+    codings = content_encoding.lower().replace(",", " ").split()
+    if len(codings) > MAX_CODINGS:
+        raise GatewayError(f"The origin's Content-Encoding has more than {MAX_CODINGS} layers.")
+    for coding in reversed(codings):
         if coding not in DECODERS:
             raise GatewayError(f"The origin sent the page in an unknown Content-Encoding, {coding!r}.")
         try:

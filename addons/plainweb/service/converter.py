@@ -21,7 +21,8 @@ from plainweb.service.negotiation import Ask
 from plainweb.service.origin_cache import OriginCache
 from plainweb.service.source import Source
 from plainweb.service.store import DAY, MemoryStore, Store, key_of
-from plainweb.service.workers import Worker, Workers
+from plainweb.service.worker import Worker, WorkerLostError
+from plainweb.service.workers import START_SECONDS, Workers
 from plainweb.settings import Settings
 
 if TYPE_CHECKING:
@@ -237,9 +238,10 @@ class Converter:
         # A process of its own can be ended mid-download, and takes the loaded vocabulary's memory with it.
         worker = Worker()
         try:
+            await worker.start(START_SECONDS)
             download = partial(tokens.load_vocabulary, self.settings.vocabulary, download=True)
             return await worker.run(download, VOCABULARY_TIMEOUT)
-        except TimeoutError:
+        except (TimeoutError, WorkerLostError):
             return False
         finally:
             await worker.stop()

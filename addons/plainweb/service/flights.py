@@ -6,23 +6,35 @@ from typing import Any
 
 
 class Flights[T]:
-    """The work must end by a deadline of its own: it goes on when a caller leaves, as others may be waiting."""
+    """The work goes on while any caller waits for it, and is cancelled when the last one leaves."""
 
     def __init__(self) -> None:
         self._running: dict[Hashable, asyncio.Task[T]] = {}
+        self._callers: dict[asyncio.Task[T], int] = {}
 
     async def share(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        if key not in self._running:
-            self._running[key] = asyncio.create_task(work())
-            self._running[key].add_done_callback(lambda _: self._land(key))
-        return await asyncio.shield(self._running[key])
+        task = self._running.get(key)
+        if task is None or task.cancelling():
+            task = self._running[key] = asyncio.create_task(work())
+            self._callers[task] = 0
+            task.add_done_callback(lambda landed: self._land(key, landed))
+        self._callers[task] += 1
+        try:
+            return await asyncio.shield(task)
+        finally:
+            if not task.done():
+                self._callers[task] -= 1
+                if not self._callers[task]:
+                    task.cancel()
 
     async def cancel(self) -> None:
-        for task in self._running.values():
+        for task in self._callers:
             task.cancel()
-        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        await asyncio.gather(*self._callers, return_exceptions=True)
 
-    def _land(self, key: Hashable) -> None:
-        task = self._running.pop(key)
+    def _land(self, key: Hashable, task: asyncio.Task[T]) -> None:
+        del self._callers[task]
+        if self._running.get(key) is task:
+            del self._running[key]
         if not task.cancelled():
             task.exception()  # Or asyncio logs a failure that nobody waited for.

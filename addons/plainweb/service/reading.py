@@ -1,6 +1,5 @@
 """The one reading path. Every front door ends in `read`; those that fetch for a caller begin at `read_url`."""
 
-import asyncio
 import logging
 import time
 from dataclasses import dataclass, field, replace
@@ -55,7 +54,9 @@ async def read(
     """`fetch` gets an article's further parts, by default on the caller's behalf. Raises PlainwebError."""
     timings = {} if origin_seconds is None else {"origin": origin_seconds}
     if source.kind != "page" and not ask.needs_document:
-        body = await asyncio.to_thread(decompress, source.body, source.content_encoding, converter.settings.max_bytes)
+        body = source.body
+        if source.content_encoding:
+            body = await converter.run(decompress, body, source.content_encoding, converter.settings.max_bytes)
         return Reading(replace(source, body=body, content_encoding="", digest=""), None, timings)
     started = time.monotonic()
     completion = Completion(converter, ask, fetch or partial(_visit, converter, ask, person=ask.form == "view"))

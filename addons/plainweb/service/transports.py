@@ -14,6 +14,15 @@ from plainweb.settings import Settings, SettingsError
 _LIMITS = httpx.Limits(max_connections=256, max_keepalive_connections=16, keepalive_expiry=5)
 # How long an address that does not answer holds up the host's next one.
 _FALLBACK_SECONDS = 2
+_has_expired = httpcore.AsyncHTTP11Connection.has_expired
+
+
+def _is_spent(self: httpcore.AsyncHTTP11Connection) -> bool:
+    """httpcore would take what an origin sent past its Content-Length for the response to the next request."""
+    return _has_expired(self) or (self.is_idle() and bool(self._h11_state.trailing_data[0]))
+
+
+httpcore.AsyncHTTP11Connection.has_expired = _is_spent  # type: ignore[method-assign]
 
 
 def origin_trust(settings: Settings) -> ssl.SSLContext:

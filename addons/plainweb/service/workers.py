@@ -1,58 +1,33 @@
 """Worker processes that are killed at a deadline and replaced."""
 
 import asyncio
-import multiprocessing
-import signal
+import logging
 from collections.abc import Callable
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import AsyncExitStack, suppress
 from functools import partial
 
-import pebble
-
 from plainweb.service.failures import DeadlineError, GatewayError
+from plainweb.service.worker import Worker, WorkerLostError
+
+logger = logging.getLogger(__name__)
 
 # A job that has run this long stops counting against the pool's size, so nothing queues behind a stuck one.
 SLOW_SECONDS = 0.5
 # Slow jobs may add this many processes to the pool. Past that, jobs do queue.
 MAX_SPARES = 8
+# Each process costs memory, so on a machine with many cores the others start when there is work for them.
+MAX_AT_START = 4
+START_SECONDS = 120
+# A job that had run no longer than this when its worker died is unlikely to be the cause, and is tried once more.
+RETRY_SECONDS = 2.0
 
 
-class Worker:
-    """One process, in a pebble pool of its own: a shared pool breaks for good if a process dies while idle."""
-
-    def __init__(self, setup: Callable[[], object] | None = None) -> None:
-        self.setup = setup
-        # Forking a process that has threads and sockets is unsafe; a fork server is as quick and has neither.
-        forks = "forkserver" in multiprocessing.get_all_start_methods()
-        context = multiprocessing.get_context("forkserver" if forks else "spawn")
-        context.set_forkserver_preload(["plainweb.service.drafts", __name__])
-        self._pool = pebble.ProcessPool(1, initializer=_initialise, initargs=[setup], context=context)
-
-    @property
-    def alive(self) -> bool:
-        return self._pool.active
-
-    async def run[T](self, job: Callable[[], T], timeout: float | None = None) -> T:
-        return await asyncio.wrap_future(self._pool.schedule(job, timeout=timeout))
-
-    async def start(self) -> None:
-        await asyncio.to_thread(lambda: self._pool.schedule(int).result())
-
-    async def stop(self) -> None:
-        self._pool.stop()
-        await asyncio.to_thread(self._pool.join)
-
-
-def _initialise(setup: Callable[[], object] | None) -> None:
-    # pebble's handler is Python code, which never runs while the worker is stuck inside C.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if setup:
-        setup()
+class _StartError(GatewayError):
+    def __init__(self, cause: BaseException) -> None:
+        super().__init__(f"Cannot start a worker process: {cause!r}. Try again shortly.", 503, 1)
 
 
 class Workers:
-    """Runs `size` jobs at a time, each under a deadline. Jobs and `setup` must be picklable."""
+    """Runs `size` jobs at a time, each under a deadline. Jobs and `setup` must be picklable, and safe to repeat."""
 
     def __init__(self, size: int, timeout: float) -> None:
         # The jobs that have yet to get their turn.
@@ -64,63 +39,91 @@ class Workers:
         self._setup: Callable[[], object] | None = None
         self._all: set[Worker] = set()
         self._idle: list[Worker] = []
+        self._jobs: set[asyncio.Task[object]] = set()
         self._stopping: set[asyncio.Task[None]] = set()
 
     async def start(self, setup: Callable[[], object] | None = None) -> None:
         """Start workers that have run `setup`. On a later call, the old ones serve until the new ones are ready."""
-        fresh = await asyncio.gather(*(self._hire(setup) for _ in range(self._size)))
+        fresh = await asyncio.gather(*(self._hire(setup) for _ in range(min(self._size, MAX_AT_START))))
         stale, self._idle, self._setup = self._idle, fresh, setup
         for worker in stale:
             self._retire(worker)
 
     async def stop(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+        await asyncio.gather(*self._jobs, return_exceptions=True)
         for worker in list(self._all):
             self._retire(worker)
         await asyncio.gather(*self._stopping)
 
     async def run[**P, T](self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        job = partial(function, *args, **kwargs)
-        async with AsyncExitStack() as held:
-            self.waiting += 1
+        await self._wait_turn()
+        job = asyncio.create_task(self._run(partial(function, *args, **kwargs)))
+        self._jobs.add(job)
+        job.add_done_callback(self._end)
+        self._hold_turn(job)
+        try:
+            return await asyncio.shield(job)
+        except asyncio.CancelledError:
+            # Letting a quick job finish costs less than a new process does.
+            asyncio.get_running_loop().call_later(SLOW_SECONDS, job.cancel)
+            raise
+
+    async def _wait_turn(self) -> None:
+        self.waiting += 1
+        try:
+            await self._processes.acquire()
             try:
-                await held.enter_async_context(self._processes)
                 await self._turns.acquire()
-            finally:
-                self.waiting -= 1
-            task = asyncio.ensure_future(self._run(job))
-            try:
-                try:
-                    await asyncio.wait([task], timeout=SLOW_SECONDS)
-                finally:
-                    self._turns.release()
-                return await task
-            except TimeoutError:
-                raise DeadlineError(
-                    f"Converting the page took longer than the convert_timeout limit of {self._timeout:g} s."
-                ) from None
-            except (pebble.ProcessExpired, BrokenProcessPool):
-                raise GatewayError("The process that was converting the page crashed.") from None
-            finally:
-                task.cancel()
+            except asyncio.CancelledError:
+                self._processes.release()
+                raise
+        finally:
+            self.waiting -= 1
+
+    def _hold_turn(self, job: asyncio.Task[object]) -> None:
+        """Until the job ends or proves slow. The turn is free by the time that its caller goes on."""
+
+        def release(*_: object) -> None:
+            if not timer.cancelled():
+                timer.cancel()
+                self._turns.release()
+
+        timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, release)
+        job.add_done_callback(release)
+
+    def _end(self, job: asyncio.Task[object]) -> None:
+        self._jobs.discard(job)
+        self._processes.release()
+        if not job.cancelled():
+            job.exception()  # Or asyncio logs a failure that nobody waited for.
 
     async def _run[T](self, job: Callable[[], T]) -> T:
-        if self._idle:
-            # A pool breaks when its process died before taking the job, so the job is not to blame.
-            with suppress(BrokenProcessPool):
-                return await self._run_on(self._idle.pop(), job)
-        return await self._run_on(await self._hire(self._setup), job)
+        try:
+            try:
+                return await self._run_on(self._idle.pop() if self._idle else await self._hire(self._setup), job)
+            except WorkerLostError as lost:
+                if lost.worked > RETRY_SECONDS:
+                    raise
+            except _StartError:
+                pass
+            return await self._run_on(await self._hire(self._setup), job)
+        except WorkerLostError:
+            raise GatewayError("The process that was converting the page crashed, or ran out of memory.") from None
+        except TimeoutError:
+            raise DeadlineError(
+                f"Converting the page took longer than the convert_timeout limit of {self._timeout:g} s."
+            ) from None
 
     async def _run_on[T](self, worker: Worker, job: Callable[[], T]) -> T:
-        reusable = True
         try:
-            if not worker.alive:
-                raise BrokenProcessPool
             return await worker.run(job, self._timeout)
-        except (BrokenProcessPool, asyncio.CancelledError):
-            reusable = False
+        except WorkerLostError:
+            logger.warning("A worker died or hung, and is replaced")
             raise
         finally:
-            if reusable and worker.setup is self._setup and len(self._idle) < self._size:
+            if worker.fit and worker.setup is self._setup and len(self._idle) < self._size:
                 self._idle.append(worker)
             else:
                 self._retire(worker)
@@ -129,9 +132,11 @@ class Workers:
         worker = Worker(setup)
         self._all.add(worker)
         try:
-            await worker.start()
-        except BaseException:
+            await worker.start(START_SECONDS)
+        except BaseException as error:
             self._retire(worker)
+            if isinstance(error, WorkerLostError | OSError | EOFError):
+                raise _StartError(error) from None
             raise
         return worker
 
