@@ -42,6 +42,16 @@ def home() -> Path:
     return Path(folder).expanduser().absolute()
 
 
+def cores(quota: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """Those that this process may use. A container sees all of its host's, and is given a quota of time instead."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    try:
+        allowed, period = map(int, quota.read_text().split())
+    except (OSError, ValueError):
+        return count
+    return min(count, -(-allowed // period))
+
+
 class Setting(NamedTuple):
     """`parse` reads the value, or each item of a list. `default` is None where it depends on the machine."""
 
@@ -92,7 +102,7 @@ class Settings:
     parent_proxy: str | None = _setting(None, values.text, "URL", "Proxy to reach origins through; else HTTPS_PROXY")
     vocabulary: Path = _setting(lambda: home() / "vocabulary", values.path, "DIR", "Folder of the token vocabulary")
     download_vocabulary: bool = _setting(True, values.switch, "", "Fetch the token vocabulary once if it is missing")
-    workers: int = _setting(lambda: min(os.cpu_count() or 1, 4), values.count, "N", "Conversions at a time")
+    workers: int = _setting(cores, values.count, "N", "Conversions at a time")
     convert_timeout: float = _setting(10, _DEADLINE, "SECONDS", "Deadline of one conversion")
     origin_timeout: float = _setting(20, _DEADLINE, "SECONDS", "Deadline for an origin to deliver a page")
     max_bytes: int = _setting(MAX_BYTES, values.above_zero(values.size), "SIZE", "Largest page, decompressed")

@@ -8,12 +8,13 @@ from functools import partial
 import pytest
 
 from plainweb.service.failures import DeadlineError, GatewayError
-from plainweb.service.workers import Workers
+from plainweb.service.workers import MAX_AT_START, Workers
+from plainweb.settings import cores, load_settings
 
 
-def with_workers(scenario, timeout=30):
+def with_workers(scenario, timeout=30, size=1):
     async def main():
-        workers = Workers(1, timeout)
+        workers = Workers(size, timeout)
         await workers.start()
         try:
             await scenario(workers)
@@ -65,6 +66,26 @@ def test_a_worker_that_dies_while_idle_is_replaced(pause):
         assert await workers.run(os.getpid) != first
 
     with_workers(scenario)
+
+
+@pytest.mark.parametrize(("quota", "wanted"), [("max 100000", 48), ("250000 100000", 3), ("9900000 100000", 48)])
+def test_there_is_a_worker_for_each_core_that_may_be_used(monkeypatch, tmp_path, quota, wanted):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(48), raising=False)
+    assert cores(tmp_path / "cpu.max") == 48
+    (tmp_path / "cpu.max").write_text(quota)
+    assert cores(tmp_path / "cpu.max") == wanted
+    assert load_settings().workers == cores()
+
+
+def test_workers_past_the_first_start_with_their_work_and_stay():
+    size = MAX_AT_START + 2
+
+    async def scenario(workers):
+        first, second = [set(await asyncio.gather(*(workers.run(os.getpid) for _ in range(size)))) for _ in range(2)]
+        assert len(second) == size
+        assert first == second
+
+    with_workers(scenario, size=size)
 
 
 def test_a_new_setup_reaches_every_later_job(tmp_path):
