@@ -5,6 +5,7 @@ import subprocess
 import httpx
 import pytest
 
+from plainweb.service.guessing import MAX_GUESSES
 from tests.support.gateway import BIN, MARKDOWN, Gateway, clean_environment
 from tests.support.origin import FRESH, Origin
 from tests.support.parent import Parent
@@ -115,6 +116,21 @@ def test_each_client_has_a_rate_of_its_own(start_gateway, origin):
     assert 3000 < int(responses[-1].headers["Retry-After"]) <= 3600
     assert [gateway.request(path, headers=BEARER).status_code for path in ("/", "/metrics")] == [429, 200]
     assert gateway.request("/", auth=("bob", "second/hush")).status_code == 200
+
+
+def test_guessing_is_cut_short_and_a_token_in_use_goes_on(start_gateway, plain_origin):
+    gateway = start_gateway("--allow-private", "127.0.0.1", env=TOKENS)
+
+    def statuses(token):
+        with gateway.client(token=token) as client:
+            return client.get(plain_origin.serve()).status_code, gateway.request("/", auth=("", token)).status_code
+
+    assert statuses("first-hush") == (200, 200)
+    assert {statuses(f"guess-{number}") for number in range(MAX_GUESSES - 1)} == {(407, 401)}
+    assert statuses("last-guess") == (407, 429)
+    assert statuses("second/hush") == statuses("one-more") == (429, 429)
+    assert statuses("first-hush") == (200, 200)
+    assert [gateway.request(path).status_code for path in ("/", "/health")] == [401, 200]
 
 
 def test_env_doctor_and_run_give_the_token(shared, origin, origin_ca_file, program):

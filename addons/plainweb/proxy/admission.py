@@ -11,6 +11,7 @@ from plainweb.service import metrics
 from plainweb.service.access import Tokens
 from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
+from plainweb.service.guessing import Gatekeeper
 from plainweb.service.hosts import is_configured
 from plainweb.service.rates import Rates
 
@@ -27,6 +28,7 @@ class Admission:
         self._converter = converter
         self._settings = converter.settings
         self._tokens = Tokens(self._settings.token)
+        self._gatekeeper = Gatekeeper(self._tokens)
         self._rates = rates
         self._reach = reach
         # Requests inside a CONNECT carry no token of their own.
@@ -68,12 +70,13 @@ class Admission:
 
     def _identify(self, flow: http.HTTPFlow, *, own: bool) -> str:
         """Also takes the token out of the request."""
-        headers = flow.request.headers
-        to_proxy = self._tokens.holder(headers.pop("Proxy-Authorization", ""))
+        headers, address = flow.request.headers, flow.client_conn.peername[0]
+        to_server = headers.get_all("Authorization")
+        offered = [headers.pop("Proxy-Authorization", ""), *(to_server if own else [])]
         # A client may be set to send it with every request, and so to an origin too.
-        if to_server := next(filter(None, map(self._tokens.holder, headers.get_all("Authorization"))), None):
+        if any(map(self._tokens.holder, to_server)):
             del headers["Authorization"]
-        if client := self._tunnels.get(flow.client_conn) or to_proxy or (own and to_server):
+        if client := self._tunnels.get(flow.client_conn) or self._gatekeeper.holder(address, offered):
             return client
         if flow in direct_requests:
             raise GatewayError("This gateway needs a token. Send it as the header Authorization: Bearer TOKEN.", 401)

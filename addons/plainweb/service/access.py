@@ -33,7 +33,7 @@ class Tokens:
     def holder(self, credentials: str) -> str | None:
         """The name of the token in an `Authorization` or `Proxy-Authorization` value."""
         # Digests are of one length, and all are compared: the time tells nothing of a secret.
-        given = _digest(_secret_in(credentials))
+        given = _digest(secret_in(credentials))
         names = [name for name, digest in self._digests if hmac.compare_digest(digest, given)]
         return names[0] if names else None
 
@@ -45,7 +45,7 @@ def with_token(url: str, settings: Settings) -> str:
     return url.replace("://", f"://plainweb:{quote(split_token(settings.token[0])[1], safe='')}@", 1)
 
 
-def _secret_in(credentials: str) -> bytes:
+def secret_in(credentials: str) -> bytes:
     scheme, _, value = credentials.strip().encode(errors="replace").partition(b" ")
     if scheme.lower() != b"basic":
         return value.strip() if scheme.lower() == b"bearer" else b""
