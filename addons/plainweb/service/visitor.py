@@ -40,6 +40,11 @@ class Visitor:
         source = await follow(without_credentials(url), step, self._settings.origin_timeout)
         return replace(source, asked="anonymously")  # A cookie that was set on the way is not the caller's.
 
+    async def fetch_asset(self, url: httpx.URL, max_bytes: int) -> Source:
+        """A stylesheet, font or image of a page that a person looks at. As in a browser, nothing paces these."""
+        step = partial(download, self._transport, max_bytes=max_bytes)
+        return await follow(without_credentials(url), step, self._settings.origin_timeout)
+
     async def aclose(self) -> None:
         await self._robots.flights.cancel()
         await self._transport.aclose()

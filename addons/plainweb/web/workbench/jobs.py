@@ -102,8 +102,8 @@ def _declared_address(html: str, page: Page) -> str:
     raise OptionError("This file does not say where it came from. Type its address in the box, then choose it again.")
 
 
-def preview(bench: Bench, gateway: str, styled: bool) -> Preview:
-    return write_preview(bench.page(), gateway, styled=styled)
+def preview(bench: Bench, loader: str, styled: bool) -> Preview:
+    return write_preview(bench.page(), loader, styled=styled)
 
 
 def try_rule(bench: Bench, text: str) -> bytes:

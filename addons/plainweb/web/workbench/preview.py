@@ -6,15 +6,13 @@ the same things again.
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from html import escape
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.page import Page
-from plainweb.service.hosts import is_loopback
+from plainweb.web.workbench.loads import reroute_css, through_gateway
 
 _LEFT_OUT = frozenset(
     "script template meta base title noembed noframes frame param source track area animate animatemotion "
@@ -31,9 +29,6 @@ _ATTRIBUTES = frozenset(
     "viewbox d points x y x1 x2 y1 y2 cx cy r rx ry fill fill-rule clip-rule stroke stroke-width transform".split()
 )
 _DESCRIPTIVE = re.compile(r"(?:aria|data)-(?!plainweb)[a-z0-9_-]+")
-_PUBLIC_NAME = re.compile(r"(?:[a-z0-9_-]+\.)+(?!(?:localhost|local|internal|lan)$)[a-z][a-z0-9-]+")
-_HOST = re.compile(r"[a-z0-9_.-]+")
-_MAX_ORIGINS = 40
 # Comes before the page's own styles, which thus win. Without those, icons would fill the screen.
 _DEFAULTS = (
     ":where([data-plainweb-link]){color:LinkText;text-decoration:underline}"
@@ -62,11 +57,11 @@ def numbers_of(page: Page) -> dict[int, int]:
     return {node.mem_id: number for number, node in enumerate(numbered(page))}
 
 
-def write_preview(page: Page, gateway: str, *, styled: bool) -> Preview:
-    """`gateway` is the host and port that serve it. Unless `styled`, it has no styles of its own and loads nothing."""
-    writer = _Writer(page, styled)
-    html = "<!doctype html>" + "".join(writer.pieces())
-    sources = " ".join(_origins(page.url or "", writer.loads, gateway)) if styled else ""
+def write_preview(page: Page, loader: str, *, styled: bool) -> Preview:
+    """`loader` is the host, port and path of its loads. Unless `styled`, it has no styles of its own and no loads."""
+    html = "<!doctype html>" + "".join(_Writer(page, styled).pieces())
+    # A policy has no way to name an IPv6 address.
+    sources = "" if not styled else "'self'" if loader.startswith("[") else loader
     policy = (
         f"default-src 'none'; style-src 'unsafe-inline' {sources}; img-src data: {sources}; font-src data: {sources}; "
         # The workbench reads the frame's elements, which takes the same origin. Scripts stay off.
@@ -75,26 +70,10 @@ def write_preview(page: Page, gateway: str, *, styled: bool) -> Preview:
     return Preview(html.encode(errors="replace"), policy)
 
 
-def _origins(own: str, loads: list[str], gateway: str) -> list[str]:
-    """Where styles and images may come from: the page's own site, and the public HTTPS hosts that it names."""
-    here, found = urlsplit(f"//{gateway}"), dict[str, None]()
-    for url in [own, *loads]:
-        with suppress(ValueError):
-            parts = urlsplit(url)
-            host = parts.hostname or ""
-            # A browser sends the gateway's cookies to every port of its host.
-            ours = host.rstrip(".") == here.hostname or (is_loopback(host) and parts.port == here.port)
-            wanted = _HOST.fullmatch(host) if url == own else parts.scheme == "https" and _PUBLIC_NAME.fullmatch(host)
-            if wanted and not ours:
-                found[f"{parts.scheme}://{host}" + (f":{parts.port}" if parts.port else "")] = None
-    return list(found)[:_MAX_ORIGINS]
-
-
 class _Writer:
     def __init__(self, page: Page, styled: bool) -> None:
         self._page, self._styled = page, styled
         self._numbers = numbers_of(page)
-        self.loads: list[str] = []
 
     def pieces(self) -> Iterator[str]:
         stack: list[LexborNode | str] = [self._page.tree.root or ""]
@@ -116,31 +95,30 @@ class _Writer:
                         stack += [f"</{name}>", *reversed(list(node.iter(include_text=True)))]
 
     def _head(self) -> str:
-        # The base is for the addresses in inline styles.
-        first = _start_tag("base", {"href": self._page.base or ""}) if self._styled else f"<style>{_PLAIN}</style>"
-        return f"{first}<style>{_DEFAULTS}</style>"
+        return f"<style>{'' if self._styled else _PLAIN}{_DEFAULTS}</style>"
 
     def _stylesheet(self, node: LexborNode, tag: str) -> str:
         given = node.attributes
         # Many a stylesheet is fetched early or for print, and switched on by its `onload`.
         media = {"media": "all" if "onload" in given else given.get("media") or "all"}
         if tag == "style":
-            css = "" if "data-shadow-of" in given else node.text().replace("<", r"\3c ")
+            css = "" if "data-shadow-of" in given else reroute_css(node.text(), self._page.base).replace("<", r"\3c ")
             return f"{_start_tag(tag, media)}{css}</style>"
         kinds = (given.get("rel") or "").lower().split()
         if "alternate" in kinds or not ("stylesheet" in kinds or given.get("as") == "style"):
             return ""
-        return _start_tag(tag, {"rel": "stylesheet", "href": self._load(given.get("href")), **media})
+        href = through_gateway(given.get("href"), self._page.base)
+        return _start_tag(tag, {"rel": "stylesheet", "href": href, **media})
 
     def _attributes(self, node: LexborNode, tag: str) -> dict[str, str]:
         given = {name.lower(): value or "" for name, value in node.attributes.items()}
         kept = {name: value for name, value in given.items() if name in _ATTRIBUTES or _DESCRIPTIVE.fullmatch(name)}
         kept["data-plainweb"] = str(self._numbers[node.mem_id])
         if self._styled and "style" in given:
-            kept["style"] = given["style"]
+            kept["style"] = reroute_css(given["style"], self._page.base)
         if tag == "img" and self._styled:
             source = given.get("data-src") or given.get("data-lazy-src") or given.get("src")
-            kept |= {"src": self._load(source), "loading": "lazy"}
+            kept |= {"src": through_gateway(source, self._page.base), "loading": "lazy"}
         elif tag == "a" and "href" in given:
             kept["data-plainweb-link"] = ""
         elif tag == "use" and (target := given.get("href") or given.get("xlink:href") or "").startswith("#"):
@@ -148,16 +126,6 @@ class _Writer:
         elif tag == "details":
             kept["open"] = ""
         return kept
-
-    def _load(self, address: str | None) -> str:
-        with suppress(ValueError):
-            url = urljoin(self._page.base or "", address.strip()) if address else ""
-            if url.startswith(("http://", "https://")):
-                self.loads.append(url)
-                return url
-            if url.startswith("data:"):
-                return url
-        return ""
 
 
 def _start_tag(name: str, attributes: dict[str, str]) -> str:

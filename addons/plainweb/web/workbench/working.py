@@ -9,8 +9,10 @@ from fastapi import APIRouter, Body, Request, Response
 from plainweb.service.authoring import saving
 from plainweb.service.authoring.editing import Action
 from plainweb.service.converter import Converter
+from plainweb.service.fetching import parse_url
 from plainweb.web.workbench import jobs
 from plainweb.web.workbench.benches import Benches
+from plainweb.web.workbench.loads import LOAD_HEADERS, MAX_LOAD_BYTES, as_load
 
 MAX_RULE_CHARS = 1_000_000
 MAX_SELECTOR_CHARS = 10_000
@@ -24,9 +26,15 @@ def add_routes(routes: APIRouter, converter: Converter, benches: Benches) -> Non
 
     @routes.get("/workbench/pages/{key}/preview")
     async def preview(request: Request, key: str) -> Response:
-        styled = "plain" not in request.query_params
-        html, policy = await converter.run(jobs.preview, benches[key], request.url.netloc, styled)
+        styled, loader = "plain" not in request.query_params, f"{request.url.netloc}/workbench/pages/{key}/load"
+        html, policy = await converter.run(jobs.preview, benches[key], loader, styled)
         return Response(html, media_type="text/html", headers={"Content-Security-Policy": policy})
+
+    @routes.get("/workbench/pages/{key}/load")
+    async def load(url: str) -> Response:
+        source = await converter.visitor.fetch_asset(parse_url(url), MAX_LOAD_BYTES)
+        body, media_type = await converter.run(as_load, source)
+        return Response(body, media_type=media_type, headers=LOAD_HEADERS)
 
     @routes.post("/workbench/pages/{key}/try")
     async def try_rule(key: str, text: Text) -> Response:
