@@ -1,8 +1,12 @@
 """Two replicas, a real Redis and a real HAProxy with the config that is shipped, all on loopback."""
 
+import itertools
 import re
+import signal
 import socket
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
@@ -10,10 +14,12 @@ import httpx
 import pytest
 import redis
 
+from tests.support import processes
 from tests.support.gateway import MARKDOWN, ROOT, Gateway, wait_for
-from tests.support.origin import FRESH, LONG_PAGE
+from tests.support.origin import FRESH, LONG_PAGE, PAGE
 
-RATE = 200
+RATE = 400
+CLIENTS = 4
 
 
 def free_port():
@@ -41,7 +47,8 @@ def team(program, tmp_path_factory, origin_ca_file):
     folder, port, redis_port = tmp_path_factory.mktemp("team"), free_port(), free_port()
     redis_command = program("redis-server", "valkey-server"), "--bind", "127.0.0.1", "--port", redis_port
     haproxy, url = program("haproxy", "/usr/sbin/haproxy"), f"http://127.0.0.1:{port}"
-    env = {"PLAINWEB_TOKEN": "ann:first,bob:second", "PLAINWEB_REDIS_URL": f"redis://127.0.0.1:{redis_port}"}
+    tokens = ",".join(["ann:first", "bob:second", *(f"load-{number}" for number in range(CLIENTS))])
+    env = {"PLAINWEB_TOKEN": tokens, "PLAINWEB_REDIS_URL": f"redis://127.0.0.1:{redis_port}"}
     flags = ["--certs", folder / "certs", "--public-url", url, "--hosts", "localhost", "--rate-limit", f"{RATE}/hour"]
     flags += ["--upstream-ca", origin_ca_file, "--allow-private", "127.0.0.1", "--origin-interval", 0]
     with ExitStack() as stack:
@@ -93,26 +100,65 @@ def test_a_limit_holds_across_replicas(team):
     assert statuses == [200] * RATE + [429] * 2
 
 
-def test_pages_keep_coming_while_redis_is_away(team, origin):
+@contextmanager
+def under_load(team, origin):
+    """Clients read new pages through HAProxy, at both doors. Each outcome is True, or a broken connection."""
+    outcomes, over, numbers = [], threading.Event(), itertools.count()
+
+    def read(token):
+        with team.one.client(token=token, via=team.url, headers={"Connection": "close"}) as client:
+            while not over.wait(0.02):
+                mark = f"harbour number {(number := next(numbers))}"
+                url = origin.serve(PAGE.replace("harbour", mark), headers=FRESH)
+                try:
+                    response = client.get(f"{url}?ai=1") if number % 2 else get(f"{team.url}/{url}", token)
+                except httpx.TransportError as error:
+                    outcomes.append(error)
+                else:
+                    assert (response.status_code, mark in response.text) == (200, True), response.text
+                    outcomes.append(True)
+
+    def more(count):
+        wanted = len(outcomes) + count
+        wait_for(lambda: len(outcomes) >= wanted or any(reader.done() for reader in readers))
+
+    with ThreadPoolExecutor(CLIENTS) as threads:
+        readers = [threads.submit(read, f"load-{number}") for number in range(CLIENTS)]
+        try:
+            more(20)
+            yield SimpleNamespace(outcomes=outcomes, more=more)
+        finally:
+            over.set()
+        for reader in readers:
+            reader.result()
+
+
+def test_pages_keep_coming_while_redis_hangs_stops_and_starts(team, origin):
+    with under_load(team, origin) as load:
+        team.server.send_signal(signal.SIGSTOP)
+        load.more(20)
+        team.server.kill()
+        team.server.wait()
+        load.more(20)
+        team.start_redis()
+        load.more(20)
+    assert set(load.outcomes) == {True}
     url = origin.serve(headers=FRESH)
-    team.server.kill()
-    team.server.wait()
     for replica in (team.one, team.two):
-        assert "# Tides" in get(f"{replica.url}/{url}").text
-        assert replica.log.count("Redis failed") >= 1
-    team.start_redis()
-    for replica in (team.one, team.two):
+        assert "Redis failed" in replica.log
         wait_for(
             lambda replica=replica: get(f"{replica.url}/{url}").headers["Cache-Status"].startswith("plainweb; hit")
         )
 
 
-def test_haproxy_goes_on_without_a_killed_replica(team, origin):
-    def read():
-        with team.one.client(token="first", via=team.url) as client:
-            return client.get(f"{origin.serve()}?ai=1").text
-
-    assert all("# Tides" in read() for _ in range(2))
-    team.two.process.kill()
-    team.two.process.wait()
-    assert all("# Tides" in read() for _ in range(4))
+def test_a_replica_killed_under_load_costs_only_the_requests_that_it_held(team, origin):
+    served = team.two.log.count(" 200 ")
+    with under_load(team, origin) as load:
+        wait_for(lambda: team.two.log.count(" 200 ") > served)
+        family = processes.family(team.two.process.pid)
+        team.two.process.kill()
+        team.two.process.wait()
+        load.more(60)
+    assert sum(outcome is not True for outcome in load.outcomes) <= CLIENTS
+    assert load.outcomes[-20:] == [True] * 20
+    wait_for(lambda: not any(map(processes.state, family)))
