@@ -21,6 +21,9 @@ from bench.corpus import read_pages
 from tests.support.gateway import MARKDOWN, Gateway
 from tests.support.origin import Origin
 
+# A page that is an empty shell would else be opened in a browser, and fetch its scripts.
+HEADERS = MARKDOWN | {"X-AI-Render": "0"}
+
 
 def served_pages(corpus: Path) -> list[tuple[str, bytes]]:
     return [(f"/{p['set']}/{quote(str(p['id']))}", p["html"].encode(errors="replace")) for p in read_pages(corpus)]
@@ -39,7 +42,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as home, ca.cert_pem.tempfile() as ca_file, Origin(ca) as origin:
         urls = [origin.serve(html, path=path) for path, html in pages]
         flags = ["--hosts", "localhost", "--upstream-ca", ca_file, "--workers", args.workers]
-        with Gateway(home, *flags) as gateway, gateway.client(headers=MARKDOWN) as client:
+        with Gateway(home, *flags) as gateway, gateway.client(headers=HEADERS) as client:
             started = time.perf_counter()
             with ThreadPoolExecutor(args.clients) as threads:
                 responses = list(threads.map(client.get, urls))

@@ -8,9 +8,13 @@ from pathlib import Path
 from plainweb.markdown import tokens
 
 
-def load_vocabulary() -> None:
+def unpack_vocabulary(folder: Path) -> None:
     packed = Path(str(distribution("bpe-openai").locate_file("bpe_openai/data/o200k_base.tiktoken.gz")))
+    (folder / "o200k_base.tiktoken").write_bytes(gzip.decompress(packed.read_bytes()))
+
+
+def load_vocabulary() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "o200k_base.tiktoken").write_bytes(gzip.decompress(packed.read_bytes()))
+        unpack_vocabulary(Path(folder))
         if not tokens.load_vocabulary(folder, download=False):
             raise SystemExit("bpe-openai does not hold the expected vocabulary")

@@ -1,0 +1,1 @@
+"""Speed and memory at every door, each beside its target. docs/benchmarks.md gives the method."""
