@@ -29,6 +29,8 @@ def convert(
     return view(whole, with_rule_defaults(whole, chosen))
 
 
-def with_rule_defaults(document: Document, options: Options) -> Options:
-    """`options` over the default ones of the rule that converted `document`."""
-    return parse_options(document.metadata.get("options", {}) | options.keywords())
+def with_rule_defaults(document: Document, options: Options, page_tokens: int | None = None) -> Options:
+    """`options` over the default ones of the rule that converted `document`, and both over a door's `page_tokens`."""
+    chosen = document.metadata.get("options", {}) | options.keywords()
+    # A query has a budget of its own.
+    return parse_options(chosen if chosen.get("q") else {"max_tokens": page_tokens} | chosen)

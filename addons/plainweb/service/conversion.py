@@ -16,15 +16,13 @@ from plainweb.extract.parse import decode
 from plainweb.library import with_rule_defaults
 from plainweb.markdown import origin, tokens, views
 from plainweb.markdown.document import Document
-from plainweb.options import Options, parse_options
+from plainweb.options import parse_options
 from plainweb.pipeline import convert
-from plainweb.reader.page import reader_page
 from plainweb.rules import RuleSet, builtin_rules
 from plainweb.service.compression import decompress
 from plainweb.service.failures import GatewayError
 from plainweb.service.links import with_links
 from plainweb.service.negotiation import Ask
-from plainweb.service.reader_links import reader_links
 from plainweb.service.source import Source
 from plainweb.service.store import pack, unpack
 
@@ -99,7 +97,7 @@ def _is_binary(body: bytes) -> bool:
 
 
 def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
-    whole, options = with_links(document, ask), _with_defaults(document, ask)
+    whole, options = with_links(document, ask), with_rule_defaults(document, ask.options, ask.door.max_tokens)
     shown = (views.outline_view if ask.form == "outline" else views.view)(whole, options, version=ask.version)
     markdown = shown.markdown.encode(errors="replace")
     data = _as_json(shown, whole, ask) if ask.form == "json" else b""
@@ -117,13 +115,10 @@ def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
     return pack(head, markdown, data, html)
 
 
-def _with_defaults(document: Document, ask: Ask) -> Options:
-    """The caller beats the rule, and the rule beats the door. A query has a budget of its own."""
-    given = with_rule_defaults(document, ask.options).keywords()
-    return parse_options(given if given.get("q") else {"max_tokens": ask.door.max_tokens} | given)
-
-
 def _as_reader(shown: Document, original_tokens: int, ask: Ask) -> bytes:
+    from plainweb.reader.page import reader_page
+    from plainweb.service.reader_links import reader_links
+
     links = reader_links(shown, ask, builtin_rules() if _rules is None else _rules)
     return reader_page(shown, links, original_tokens, full=ask.options.full)
 
