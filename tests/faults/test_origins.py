@@ -139,6 +139,13 @@ def test_a_bomb_in_text_or_in_robots_txt(gateway, origin, plain_origin, assert_e
     assert_explained(gateway.request(f"/{plain_origin.serve()}"), 502, "larger than")
 
 
+def test_a_huge_robots_txt_is_obeyed(gateway, plain_origin, assert_explained):
+    rules = "User-agent: *\n" + "".join(f"Disallow: /*{number}*x\n" for number in range(20_000))
+    plain_origin.serve(rules, headers={"Content-Type": "text/plain"}, path="/robots.txt")
+    assert "# Tides" in gateway.request(f"/{plain_origin.serve()}").text
+    assert_explained(gateway.request(f"/{plain_origin.serve(path='/7x')}"), 403, "robots.txt")
+
+
 def test_a_bomb_that_is_not_converted_passes_unopened(gateway, origin):
     with gateway.client() as client, client.stream("GET", origin.route(encoded(bomb("br"), "br"))) as response:
         assert b"".join(response.iter_raw()) == bomb("br")

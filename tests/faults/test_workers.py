@@ -1,18 +1,20 @@
 """Workers that are killed or hang, and clients that leave."""
 
 import os
+import select
 import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
-from plainweb.service.workers import RETRY_SECONDS
+from plainweb.proxy.http1 import MAX_PIPELINED_BYTES
+from plainweb.service.workers import MAX_SPARES, RETRY_SECONDS
 from tests.support import processes
 from tests.support.gateway import wait_for
-from tests.support.origin import FRESH, PAGE
+from tests.support.origin import FRESH, LONG_PAGE, PAGE
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +98,21 @@ def test_a_worker_hung_deep_in_a_page_is_killed_at_the_deadline(capped, origin, 
         wait_for(lambda: not processes.state(hung))
 
 
+def test_a_full_queue_answers_503_while_cached_pages_still_come(capped, plain_origin):
+    with capped("--workers", 1, "--max-queue", 1, "--convert-timeout", 600) as busy:
+        cached = f"/{plain_origin.serve(headers=FRESH)}"
+        assert busy.request(cached).status_code == 200
+        with ExitStack() as stack:
+            # More than the worker, its spares and the queue can hold.
+            clients = [stack.enter_context(asking(busy, endless_page(plain_origin))) for _ in range(MAX_SPARES + 3)]
+            [refused, *_], _, _ = select.select(clients, [], [], 60)
+            head = refused.recv(4096).lower()
+            assert head.startswith(b"http/1.1 503")
+            assert b"retry-after: 1" in head
+            assert "# Tides" in busy.request(cached).text
+        wait_for(lambda: busy.request(f"/{plain_origin.serve()}").status_code == 200)
+
+
 @DOORS
 def test_a_conversion_ends_when_the_last_of_its_clients_leaves(gateway, plain_origin, bystanders, door):
     url = endless_page(plain_origin)
@@ -126,6 +143,37 @@ def test_a_fetch_ends_when_its_client_leaves_and_another_takes_over(gateway, pla
             first.close()
             assert dropped.wait(30)
             assert second.recv(12) == b"HTTP/1.1 200"
+
+
+def test_a_download_waits_for_its_client_and_ends_when_it_leaves(gateway, plain_origin, bystanders):
+    sent, dropped = [], threading.Event()
+
+    def endless(handler):
+        handler.begin(headers={"Content-Type": "application/zip", "Connection": "close"})
+        with suppress(OSError):
+            while True:
+                sent.append(handler.wfile.write(bytes(2**20)))
+        dropped.set()
+
+    def has_come_to_rest():
+        before = len(sent)
+        bystanders.wait_for_a_round()
+        return 0 < before == len(sent)
+
+    with asking(gateway, plain_origin.route(endless)):
+        wait_for(has_come_to_rest)
+        assert len(sent) < 64
+    assert dropped.wait(30)
+
+
+def test_requests_sent_far_ahead_are_not_all_answered_into_memory(gateway, plain_origin):
+    target = f"/{plain_origin.serve(LONG_PAGE * 99, headers=FRESH | {'Content-Type': 'text/plain'})}"
+    size = len(gateway.request(target).content)
+    with socket.create_connection(("127.0.0.1", gateway.port), 30) as client:
+        client.sendall(f"GET {target} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() * 200)
+        received = client.makefile("rb").read()
+    assert received.count(b"HTTP/1.1 200") == MAX_PIPELINED_BYTES // size + 2
+    assert received.endswith(b"</main>")
 
 
 @pytest.mark.parametrize("start", ["GET / HTTP/1.1\r\n", "GET /{url} HTTP/1.1\r\nHost: localhost\r\n\r\n"])

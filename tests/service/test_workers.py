@@ -1,4 +1,5 @@
 import asyncio
+import logging
 import os
 import re
 import signal
@@ -86,6 +87,11 @@ def test_workers_past_the_first_start_with_their_work_and_stay():
         assert first == second
 
     with_workers(scenario, size=size)
+
+
+def test_what_a_worker_logs_reaches_this_process_s_log(caplog):
+    with_workers(lambda workers: workers.run(logging.getLogger("plainweb.pipeline").error, "Failed on %s", "a page"))
+    assert caplog.record_tuples == [("plainweb.pipeline", logging.ERROR, "Failed on a page")]
 
 
 def test_a_new_setup_reaches_every_later_job(tmp_path):

@@ -9,11 +9,13 @@ from mitmproxy.proxy import commands, events
 from mitmproxy.proxy.layer import CommandGenerator
 from mitmproxy.proxy.layers import http as layer
 from mitmproxy.proxy.layers.http import _http1
-from mitmproxy.proxy.layers.http._base import ReceiveHttp
-from mitmproxy.proxy.layers.http._events import ErrorCode, ResponseProtocolError
+from mitmproxy.proxy.layers.http._base import HttpEvent, ReceiveHttp
+from mitmproxy.proxy.layers.http._events import ErrorCode, ResponseData, ResponseHeaders, ResponseProtocolError
 
 # Bodies are handed on as they come. What piles up is a head, a chunk's size line, or requests sent ahead of their turn.
 MAX_UNREAD_BYTES = 1024 * 1024
+# Requests sent ahead are answered whether or not the client reads. Past this, the rest need a new connection.
+MAX_PIPELINED_BYTES = 8 * 1024 * 1024
 _INTERIM = re.compile(rb"HTTP/1\.[01] 1(?!01)\d\d")
 _make_body_reader = _http1.make_body_reader
 
@@ -24,6 +26,15 @@ def install() -> None:
 
 
 class _FromClient(_http1.Http1Server):
+    _sent_ahead = 0
+
+    def send(self, event: HttpEvent) -> CommandGenerator[None]:
+        if isinstance(event, ResponseData):
+            self._sent_ahead = self._sent_ahead + len(event.data) if self.buf else 0
+        elif isinstance(event, ResponseHeaders) and self.buf and self._sent_ahead > MAX_PIPELINED_BYTES:
+            event.response.headers["Connection"] = "close"
+        yield from super().send(event)
+
     def _handle_event(self, event: events.Event) -> CommandGenerator[None]:
         yield from super()._handle_event(event)
         if len(self.buf) > MAX_UNREAD_BYTES:

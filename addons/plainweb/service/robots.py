@@ -19,6 +19,8 @@ from plainweb.service.store import DAY
 # The least that the standard has a crawler read. What follows is ignored.
 MAX_ROBOTS_BYTES = 500 * 1024
 _CACHE_BYTES = 4 * 1024 * 1024
+# Matching a longer file would hold up the event loop.
+_QUICK_BYTES = 16 * 1024
 _RETRY_SECONDS = 10
 _CURE = "The gateway obeys it unless the robots setting is off."
 
@@ -50,7 +52,8 @@ class Robots:
         file = self._files.get(address) or await self.flights.share(address, partial(self._load, address))
         if file.status >= 500:
             raise GatewayError(f"The site's robots.txt answered {file.status}, which forbids every page. {_CURE}", 403)
-        if not file.rules.can_fetch(str(url), PRODUCT):
+        ask = partial(file.rules.can_fetch, str(url), PRODUCT)
+        if not (ask() if file.size <= _QUICK_BYTES else await asyncio.to_thread(ask)):
             raise GatewayError(f"The site's robots.txt forbids this page. {_CURE}", 403)
 
     async def _load(self, address: str) -> _File:

@@ -5,6 +5,7 @@ Here every wait is the event loop's, and so can be given a deadline.
 """
 
 import asyncio
+import logging
 import multiprocessing
 import pickle
 import signal
@@ -15,7 +16,9 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from logging.handlers import QueueHandler
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 from selectolax.lexbor import SelectolaxError
@@ -73,7 +76,9 @@ class Worker:
                 raise
             raise WorkerLostError(time.monotonic() - taken_at if taken_at else 0) from None
         result: T
-        result, failure, self.fit = pickle.loads(answer)
+        result, failure, self.fit, records = pickle.loads(answer)
+        for record in records:
+            logging.getLogger(record.name).handle(record)
         if failure:
             raise failure
         return result
@@ -102,6 +107,9 @@ def _serve(channel: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is for the parent to act on.
     with suppress(OSError):  # Out of memory, Linux then ends a worker and spares the gateway.
         Path("/proc/self/oom_score_adj").write_text("500")
+    # The parent writes the log, in the form and to the place that it was given.
+    logged: SimpleQueue[logging.LogRecord] = SimpleQueue()
+    logging.getLogger().handlers = [QueueHandler(logged)]
     usual = _peak_bytes()
     with suppress(ConnectionError), channel.makefile("rb") as incoming:
         while head := incoming.read(_LENGTH.size):
@@ -111,7 +119,8 @@ def _serve(channel: socket.socket) -> None:
             result, failure, sound = _attempt(job)
             _end_in(0)
             usual = _peak_bytes() if is_setup else usual
-            answer = pickle.dumps((result, failure, sound and _peak_bytes() - usual < MAX_GROWTH_BYTES))
+            fit = sound and _peak_bytes() - usual < MAX_GROWTH_BYTES
+            answer = pickle.dumps((result, failure, fit, [logged.get() for _ in range(logged.qsize())]))
             channel.sendall(_LENGTH.pack(len(answer)) + answer)
             del job, result, failure, answer
 
