@@ -50,6 +50,12 @@ def test_config_from_a_windows_editor_with_paths_relative_to_it(tmp_path, encodi
         ("listen: localhost:99999", "HOST:PORT"),
         ("convert_timeout: .nan", "convert_timeout"),
         ("rules: missing", "not point to a directory"),
+        ("WORKERS: 2", "Did you mean workers"),
+        ("hosts: '!bank.example'\nhosts: '*'", "config.yaml:2: .*given twice"),
+        ("max-bytes: 1MB\nmax_bytes: 2MB", "given twice"),
+        ("force: true\nworkers:\xa02", "config.yaml:2: a no-break space"),
+        ("workers:\xa02", "config.yaml:1: a no-break space"),
+        ("force: !!bool maybe", "config.yaml:1: a value cannot be read"),
         ("- force", "name: value"),
     ],
 )
@@ -57,6 +63,20 @@ def test_bad_config(plainweb_home, config, message):
     (plainweb_home / "config.yaml").write_text(config)
     with pytest.raises(SettingsError, match=message):
         load_settings()
+
+
+def test_a_config_in_a_legacy_encoding_is_named_as_that(plainweb_home):
+    (plainweb_home / "config.yaml").write_text("force: true\n# Réglages\n", encoding="cp1252")
+    with pytest.raises(SettingsError, match=r"config\.yaml:2: .*save the file as UTF-8"):
+        load_settings()
+
+
+@pytest.mark.parametrize("line", ["token: *sesame", "token: !sesame", "token: !!int sesame", "token: [sesame"])
+def test_a_config_that_cannot_be_read_is_not_quoted(plainweb_home, line):
+    (plainweb_home / "config.yaml").write_text(line)
+    with pytest.raises(SettingsError, match=r"config\.yaml:1: ") as raised:
+        load_settings()
+    assert "sesame" not in str(raised.value).replace(str(plainweb_home), "")
 
 
 def test_an_error_names_where_the_value_came_from(monkeypatch):

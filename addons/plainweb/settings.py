@@ -11,11 +11,10 @@ from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-import yaml
-
 from plainweb import setting_values as values
 from plainweb.errors import PlainwebError
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH
+from plainweb.rules.yaml_files import YamlError, read_yaml, repeated_keys
 from plainweb.setting_values import Parser, split_address, split_token
 
 if TYPE_CHECKING:
@@ -196,23 +195,26 @@ def _parse(name: str, value: object, source: str, base: Path) -> Any:
 
 def _read(config: Path) -> dict[str, object]:
     try:
-        # Given bytes, PyYAML reads the byte order mark of UTF-8 and UTF-16 itself.
-        content = yaml.safe_load(config.read_bytes()) or {}
+        root, content = read_yaml(config.read_bytes())
     except OSError as error:
         raise SettingsError(f"Cannot read the config file {config}: {error.strerror}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        for mark in filter(None, (getattr(error, name, None) for name in ("context_mark", "problem_mark"))):
-            mark.buffer = None  # Else the message quotes the line, which may hold a token.
-        raise SettingsError(f"{config} is not valid YAML (quote values that start with * or !): {error}") from None
+    except YamlError as error:
+        raise SettingsError(f"{config}:{error.line}: {error.message}") from None
+    if not (root and content):
+        return {}
+    for line, message in repeated_keys(root):
+        raise SettingsError(f"{config}:{line}: {message}")
     if not isinstance(content, dict):
         raise SettingsError(f"{config} must hold `name: value` lines")
     found = {str(key).replace("-", "_"): value for key, value in content.items()}
+    if len(found) < len(content):
+        raise SettingsError(f"{config}: a setting is given twice, with hyphens and with underscores: merge the two")
     names = [name for name in Settings.model_fields if name != "config"]
     for key in found:
         if key not in names:
             import difflib
 
-            close = difflib.get_close_matches(key, names, n=1)
+            close = difflib.get_close_matches(key.lower(), names, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(names)}."
             raise SettingsError(f"{config}: unknown setting {key!r}. {hint}")
     return {name: value for name, value in found.items() if value is not None}

@@ -47,6 +47,18 @@ MATCH = "match: {hosts: [example.org]}\n"
         ("match:\n  generator: ''", 2, "name the platform"),
         ("content: [main]", 1, "matches no page"),
         ("name: 2024-13-45", 1, "single quotes"),
+        (MATCH + "clean: !!bool maybe", 2, "cannot be read"),
+        (MATCH + "version: !!float ''", 2, "cannot be read"),
+        (MATCH + "name: !!timestamp soon", 2, "cannot be read"),
+        (MATCH + 'content: "\\U99999999"', 2, "escape cannot be read"),
+        pytest.param(MATCH + "content: " + "[" * 20_000, 2, "too deeply", id="brackets"),
+        (MATCH + "content:\xa0main\nremove: [.ad]", 2, "no-break space"),
+        ("match:\n\xa0\xa0hosts: [a.org]", 2, "no-break space"),
+        ("match: {hosts:\xa0a.org}", 1, "no-break space"),
+        (MATCH + "remove: [.ad,\xa0.promo]", 2, "no-break space"),
+        (MATCH + "content: “main”", 2, "curly quote"),
+        (MATCH + "metadata: {title: ‘h1’}", 2, "curly quote"),
+        (f"```yaml\n{MATCH}```", 1, "Markdown fence"),
         ("", 1, "a rule is a mapping"),
         ("\0", 1, "UTF-8"),
     ],
@@ -57,6 +69,17 @@ def test_a_mistake_is_reported_with_its_line_and_a_cure(load, text, line, advice
     assert f"site.yaml:{line}: " in str(problem)
     assert advice in problem.message
     assert not store.current.user
+
+
+def test_a_text_may_hold_any_quote_or_space(load):
+    store = load(site=MATCH + "remove: '[title=\"“a\xa0b”\"]'\nexpect:\n  contains: |\n    Note:\xa0“low”")
+    [rule] = store.current.user
+    assert (rule.remove, rule.expect["contains"]) == (['[title="“a\xa0b”"]'], ["Note:\xa0“low”"])
+
+
+def test_a_merged_key_may_be_given_again(load):
+    store = load(site=MATCH + "code:\n  - &base {selector: .a, language: c}\n  - {<<: *base, selector: .b}")
+    assert store.current.user[0].code[1] == {"selector": ".b", "language": "c"}
 
 
 def test_a_report_stays_on_one_line(load):

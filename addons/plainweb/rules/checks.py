@@ -8,6 +8,7 @@ from plainweb.options import OptionSpec, check_selector
 
 LANGUAGE = re.compile(r"[\w+#-]{1,40}")
 _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*")
+_LITERAL = r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
 _ATTRIBUTE = re.compile(r"(.*?)(?:@([\w:-]+))?", re.DOTALL)
 
 
@@ -48,8 +49,16 @@ def check_name(name: str) -> str:
     return name
 
 
+def check_typed_selector(selector: str) -> str:
+    """CSS takes what a word processor puts for a quote or a space as part of a name, which then matches nothing."""
+    if found := re.search("[“”„‘’\xa0]", re.sub(_LITERAL, "", selector)):
+        cure = "a no-break space: type a plain one" if found[0] == "\xa0" else "a curly quote: type a straight one"
+        raise ValueError(f"{selector!r} has {cure}")
+    return check_selector(selector)
+
+
 def check_source(source: str) -> str:
-    check_selector(split_source(source)[0])
+    check_typed_selector(split_source(source)[0])
     return source
 
 

@@ -13,6 +13,7 @@ import yaml
 from plainweb.errors import PlainwebError
 from plainweb.rules.hints import with_lists
 from plainweb.rules.schema import Rule
+from plainweb.rules.yaml_files import YamlError, read_yaml
 
 
 def printable(text: str) -> str:
@@ -75,21 +76,13 @@ def read_rule(path: Path, source: bytes) -> RuleFile:
     from plainweb.rules.validation import find_mistakes, line_of, validate
 
     try:
-        root = yaml.compose(source, yaml.SafeLoader)
-        if not isinstance(root, yaml.MappingNode):
-            raise RuleError(Problem(path, 1, "a rule is a mapping with keys such as match and content"))
-        if mistakes := [Problem(path, *mistake) for mistake in find_mistakes(root)]:
-            raise RuleError(*mistakes)
-        data = yaml.SafeLoader("").construct_document(root)
-    except yaml.MarkedYAMLError as error:
-        mark = error.context_mark or error.problem_mark
-        reason = ", ".join(filter(None, (error.context, error.problem)))
-        advice = "indent with spaces, close brackets, and put selectors, patterns and '*.hosts' in single quotes"
-        raise RuleError(Problem(path, mark.line + 1 if mark else 1, f"not YAML ({reason}): {advice}")) from None
-    except yaml.YAMLError:
-        raise RuleError(Problem(path, 1, "not readable as text: save the file as UTF-8")) from None
-    except (ValueError, RecursionError) as error:
-        raise RuleError(Problem(path, 1, f"a value cannot be read ({error}): put it in single quotes")) from None
+        root, data = read_yaml(source)
+    except YamlError as error:
+        raise RuleError(Problem(path, error.line, error.message)) from None
+    if root is None or not isinstance(data, dict):
+        raise RuleError(Problem(path, 1, "a rule is a mapping with keys such as match and content"))
+    if mistakes := [Problem(path, *mistake) for mistake in find_mistakes(root)]:
+        raise RuleError(*mistakes)
 
     data = {str(key): value for key, value in data.items()}
     rule, errors = validate({"name": re.sub(r"[^\w.-]+", "-", path.stem)[:80]} | data)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, Any, Literal, Required, TypedDict
 
-from plainweb.options import OPTIONS, SELECTORS, OptionSpec, check_selector
+from plainweb.options import OPTIONS, SELECTORS, OptionSpec
 from plainweb.rules import checks
 from plainweb.rules.checks import normalise_host
 from plainweb.rules.hints import Check, Help, Many
@@ -27,7 +27,7 @@ def _options(name: str, specs: Iterable[OptionSpec]) -> Any:
 
 
 Name = Annotated[str, Check(checks.check_name)]
-Selector = Annotated[str, Check(check_selector)]
+Selector = Annotated[str, Check(checks.check_typed_selector)]
 Source = Annotated[str, Check(checks.check_source)]
 Field = Annotated[str, Check(checks.check_field)]
 Count = Annotated[int, Check(checks.check_count)]

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from plainweb.rules.hints import keys_of
 from plainweb.rules.schema import Match, Rule
+from plainweb.rules.yaml_files import nodes_under, repeated_keys
 
 type Place = Sequence[int | str]
 
@@ -59,23 +60,9 @@ def line_of(node: yaml.Node, place: Place) -> int:
 
 def find_mistakes(root: yaml.Node) -> Iterator[tuple[int, str]]:
     """Valid YAML that silently loses what its author wrote: a key given twice, or `#id` taken for a comment."""
-    stack, visited = [root], set()
-    while stack:
-        node = stack.pop()
-        if id(node) in visited:
-            continue
-        visited.add(id(node))
-        if isinstance(node, yaml.SequenceNode):
-            stack += node.value
-        elif isinstance(node, yaml.MappingNode):
-            keys = set()
-            for key, value in node.value:
-                if isinstance(key, yaml.ScalarNode):
-                    if key.value in keys:
-                        yield key.start_mark.line + 1, f"the key {key.value!r} is given twice: merge the two"
-                    keys.add(key.value)
-                stack.append(value)
-        elif not node.value and node.tag.endswith(":null"):
+    for node in nodes_under(root):
+        yield from repeated_keys(node)
+        if not node.value and node.tag.endswith(":null"):
             yield node.start_mark.line + 1, "a value is missing: give one, in single quotes if it starts with #"
 
 
