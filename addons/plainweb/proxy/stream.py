@@ -147,7 +147,7 @@ class WatchedStream(layer.HttpStream):
     def handle_protocol_error(self, event: RequestProtocolError | ResponseProtocolError) -> CommandGenerator[None]:
         watch = self._watch
         unanswered = self.server_state not in (self.state_stream_response_body, self.state_done, self.state_errored)
-        if watch and unanswered and isinstance(event, ResponseProtocolError):
+        if watch and unanswered and not watch.client_left and isinstance(event, ResponseProtocolError):
             cure = " To trust a private CA, set upstream_ca." if "verify failed" in event.message else ""
             watch.fail(GatewayError(f"The origin did not deliver the page: {event.message[:200]}.{cure}"))
         else:
