@@ -29,6 +29,7 @@ def test_a_given_default_differs_from_none_given():
         ({"link": "none"}, "links, images"),
         ({"given": "links"}, "links, images"),
         *[({"select": value}, "CSS selectors") for value in ("", "p[", "p:not(.a", "p /*", "\ud800", 5, [], [1])],
+        *[({"remove": value}, "CSS selectors") for value in (":has(", ":is(", ":not(:not(", "p, :is(a")],
     ],
 )
 def test_a_bad_option_names_the_valid_values(given, advice):

@@ -29,7 +29,7 @@ def test_flag_beats_variable_beats_file(plainweb_home, monkeypatch):
 def test_lists(monkeypatch):
     monkeypatch.setenv("PLAINWEB_HOSTS", "*, !Bank.example")
     assert load_settings().hosts == ("*", "!bank.example")
-    hosts = from_flags("--hosts", "*.example.org", "--hosts", "bücher.example.", "--hosts", "[::1]").hosts
+    hosts = from_flags("--hosts", "*.example.org", "--hosts", "bücher.example.", "--hosts", "[0:0::1]").hosts
     assert hosts == ("*.example.org", "xn--bcher-kva.example", "::1")
 
 
@@ -46,6 +46,7 @@ def test_config_from_a_windows_editor_with_paths_relative_to_it(tmp_path, encodi
         ("host: example.org", "Did you mean hosts"),
         ("hosts: [*.example.org]", "quote values that start with"),
         ("hosts: https://example.org", "hosts in .*config.yaml.*no scheme"),
+        ("hosts: ':::'", "write example.org"),
         ("listen: 8080", "HOST:PORT"),
         ("listen: localhost:99999", "HOST:PORT"),
         ("convert_timeout: .nan", "convert_timeout"),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, NamedTuple
@@ -34,11 +33,19 @@ class OptionSpec(NamedTuple):
     view: bool
 
 
+def _selects(selector: str) -> list[str | None] | None:
+    """The tags that it finds in a page of one `<x-next>`, or None if it cannot be read."""
+    try:
+        return [node.tag for node in LexborHTMLParser("<x-next>").css(selector)]
+    except (SelectolaxError, UnicodeError):
+        return None
+
+
 def check_selector(selector: str) -> str:
     # Selectors are joined with commas, and one that leaves a bracket open would swallow the next.
-    with suppress(SelectolaxError, UnicodeError):
-        if LexborHTMLParser("<x-next>").css(f"{selector}, body > x-next"):
-            return selector
+    joins = "x-next" in (_selects(f"{selector}, body > x-next") or ())
+    if joins and _selects(selector) is not None and _selects(f"{selector}, x-next)") is None:
+        return selector
     contains = ":contains(" in selector
     advice = "write :lexbor-contains() for :contains()" if contains else "check its brackets, quotes and commas"
     raise ValueError(f"{selector!r} is not a CSS selector: {advice}")

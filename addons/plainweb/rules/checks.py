@@ -1,21 +1,32 @@
 """What makes one value of a rule right. Each check returns the value, or raises ValueError with the cure."""
 
 import re
+from ipaddress import IPv6Address
 from pathlib import PureWindowsPath
 from typing import Any
 
 from plainweb.options import OptionSpec, check_selector
 
+# DNS has no longer name.
+LONGEST_HOST = 255
 LANGUAGE = re.compile(r"[\w+#-]{1,40}")
-_HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*")
+_HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*")
 _LITERAL = r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
 _ATTRIBUTE = re.compile(r"(.*?)(?:@([\w:-]+))?", re.DOTALL)
 
 
 def normalise_host(host: str) -> str:
-    """Lower case and punycode, as a host is sent."""
+    """Lower case and punycode, as a host is sent. An IPv6 address gets its shortest form."""
     host = host.strip("[] ").rstrip(".").lower()
-    return host if host.isascii() else host.encode("idna").decode()
+    host = host if host.isascii() else host.encode("idna").decode()
+    return _ipv6(host) or host
+
+
+def _ipv6(host: str) -> str | None:
+    try:
+        return str(IPv6Address(host)) if ":" in host and "%" not in host else None
+    except ValueError:
+        return None
 
 
 def split_source(source: str) -> tuple[str, str | None]:
@@ -26,7 +37,8 @@ def split_source(source: str) -> tuple[str, str | None]:
 
 
 def check_host(host: str) -> str:
-    if not _HOST.fullmatch(normalised := normalise_host(host)):
+    normalised = normalise_host(host)
+    if len(normalised) > LONGEST_HOST or not (_HOST.fullmatch(normalised) or _ipv6(normalised)):
         raise ValueError(f"{host!r} is not a host: write example.org or '*.example.org', with no scheme, port or path")
     return normalised
 

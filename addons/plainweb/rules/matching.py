@@ -6,8 +6,9 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from plainweb.extract.page import Page
+from plainweb.rules.checks import normalise_host
 from plainweb.rules.fingerprints import Fingerprints, Platforms, has_fingerprint
-from plainweb.rules.schema import Rule, normalise_host
+from plainweb.rules.schema import Rule
 
 
 class RuleSet:

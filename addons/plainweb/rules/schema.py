@@ -11,10 +11,9 @@ from typing import Annotated, Any, Literal, Required, TypedDict
 
 from plainweb.options import OPTIONS, SELECTORS, OptionSpec
 from plainweb.rules import checks
-from plainweb.rules.checks import normalise_host
 from plainweb.rules.hints import Check, Help, Many
 
-__all__ = ["CodeBlocks", "Expect", "Items", "Rule", "Tables", "Test", "normalise_host"]
+__all__ = ["CodeBlocks", "Expect", "Items", "Rule", "Tables", "Test"]
 
 
 def _options(name: str, specs: Iterable[OptionSpec]) -> Any:

@@ -4,7 +4,7 @@ import ipaddress
 from collections.abc import Iterable, Sequence
 
 from plainweb.rules import RuleSet
-from plainweb.rules.schema import normalise_host
+from plainweb.rules.checks import LONGEST_HOST, normalise_host
 
 # Model APIs and package registries: secrets and downloads, never pages. docs/gateway.md lists them.
 EXEMPT_HOSTS = (
@@ -61,6 +61,8 @@ def host_table(patterns: Sequence[str], rules: RuleSet) -> list[tuple[Iterable[s
 
 
 def is_configured(host: str, patterns: Sequence[str], rules: RuleSet) -> bool:
+    if len(host) > LONGEST_HOST:  # Matching takes time with the square of the length.
+        return False
     try:
         labels = normalise_host(host).split(".")
     except UnicodeError:

@@ -3,6 +3,7 @@
 `headers` is always a mapping that is looked up by names in lower case.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -23,6 +24,8 @@ SECRET_COOKIE = "plainweb-secret-"
 
 _FORMS: dict[str, Form] = {"1": "markdown", "full": "markdown", "outline": "outline", "json": "json", "view": "view"}
 _PARAMETERS = {f"ai-{name}" for name in (*OPTION_NAMES, "version")}
+# A parameter's value in quotes, which may hold a comma or a semicolon.
+_QUOTED = re.compile(r'(?<==)"(?:\\.|[^"\\])*+"')
 # These would let another site probe a page through the user's browser.
 _SAME_ORIGIN_OPTIONS = ("select", "remove", "q", "render")
 
@@ -138,7 +141,7 @@ def media_type(content_type: str) -> str:
 def qualities(accept: str) -> dict[str, float]:
     """The q-value of each media range. One that cannot be read counts as 0."""
     found: dict[str, float] = {}
-    for offer in accept.lower().split(","):
+    for offer in _QUOTED.sub("", accept).lower().split(","):
         quality = 1.0
         for parameter in offer.split(";")[1:]:
             name, _, value = parameter.partition("=")
