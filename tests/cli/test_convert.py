@@ -99,3 +99,22 @@ def test_a_bad_origin_gets_a_clear_error(cli, plain_origin, answer, advice):
     result = cli("convert", plain_origin.route(answer), "--origin-timeout", seconds, "--max-bytes", 1000)
     assert (result.status, result.out) == (1, "")
     assert advice in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding", "status", "message"),
+    [
+        ("page.html", "<p>Café", "utf-16", 0, ""),
+        ("page.html", "<meta charset=Windows-1252><p>Café", "cp1252", 0, ""),
+        ("page.html", "<p>Café \ufffd", "utf-8", 0, ""),
+        ("page.html", "<meta charset=utf-8><p>Café au lait", "cp1252", 0, "do not fit its encoding"),
+        ("page.md", "Café au lait", "cp1252", 0, "do not fit its encoding"),
+        ("page.html", "<p>Café", "utf-16-le", 1, "If it is UTF-16"),
+        ("page.html", "<p>Café", "utf-32", 1, "UTF-32"),
+    ],
+)
+def test_a_file_is_read_in_its_encoding_or_that_is_named(cli, tmp_path, name, text, encoding, status, message):
+    (tmp_path / name).write_text(text, encoding=encoding)
+    result = cli("convert", name)
+    assert result.status == status
+    assert message in result.err if message else ("Café" in result.out and not result.err)

@@ -2,11 +2,12 @@
 
 import re
 import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from pathlib import Path
 
 from plainweb.errors import PlainwebError
-from plainweb.extract.parse import too_large
+from plainweb.extract.parse import decode, too_large
+from plainweb.markdown.origin import with_charset
 from plainweb.options import Options, parse_options
 from plainweb.service.negotiation import Ask, Form, origin_url, read_ask, split_query
 from plainweb.service.source import Source
@@ -50,7 +51,12 @@ def read_file(name: str, url: str | None, max_bytes: int) -> Source:
         raise PlainwebError(f"Cannot read it: {error.strerror}.") from None
     if len(body) > max_bytes:
         raise too_large(max_bytes)
+    if body.startswith((BOM_UTF32_BE, BOM_UTF32_LE)):
+        raise PlainwebError("It is in UTF-32, which no browser reads. Save it as UTF-8.")
     if body.startswith(b"%PDF-") or (b"\0" in body[:64] and not body.startswith((BOM_UTF16_BE, BOM_UTF16_LE))):
-        raise PlainwebError("It is a binary file, not HTML or Markdown.")
-    markdown = Path(name).suffix.lower() in (".md", ".markdown")
-    return Source(body, url and without_password(url), "text/markdown" if markdown else None)
+        raise PlainwebError("It is a binary file, not HTML or Markdown. If it is UTF-16 text, save it as UTF-8.")
+    content_type = "text/markdown" if Path(name).suffix.lower() in (".md", ".markdown") else None
+    if "\ufffd".encode() not in body and "\ufffd" in decode(body, content_type and with_charset(content_type)):
+        advice = "Some bytes do not fit its encoding, and are read as U+FFFD. Save it as UTF-8."
+        print(f"plainweb: {label(name)}: {advice}", file=sys.stderr)
+    return Source(body, url and without_password(url), content_type)
