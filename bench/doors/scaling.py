@@ -16,7 +16,7 @@ from plainweb.service.conversion import Converted, convert_source, prepare_worke
 from plainweb.service.negotiation import Ask
 from plainweb.service.source import Source
 
-SIZES = 50_000, 500_000
+SIZES = 30_000, 300_000
 _ROUNDS = 3
 _TARGET = 12
 _CONVERSIONS = {"default": Ask(), "full": Ask(parse_options({"full": True}))}
@@ -44,7 +44,7 @@ def ten_times_the_size(rig: Rig) -> str:
         for view in peaks[0]:
             times = [min(each[view] for each in own) for own in zip(*rounds, strict=True)]
             rows.append((shape, view, *_cells(*times), *_cells(*(each[view] for each in peaks))))
-    header = ("Page", "View", "CPU ms, 50 kB", "500 kB", "Ratio", "Target", "Peak MB, 50 kB", "500 kB", "Ratio")
+    header = ("Page", "View", "CPU ms, 30 kB", "300 kB", "Ratio", "Target", "Peak MB, 30 kB", "300 kB", "Ratio")
     return table((*header, "Target"), rows)
 
 
