@@ -94,6 +94,19 @@ def test_what_a_worker_logs_reaches_this_process_s_log(caplog):
     assert caplog.record_tuples == [("plainweb.pipeline", logging.ERROR, "Failed on a page")]
 
 
+def test_a_worker_that_dies_as_it_starts_is_tried_again_but_not_for_ever(tmp_path):
+    async def scenario(workers):
+        # Each start adds a line, and the first two die.
+        setup = f"echo >> {tmp_path}/starts; [ $(wc -l < {tmp_path}/starts) -gt 2 ] || kill -9 $PPID"
+        await workers.start(partial(os.system, setup))
+        assert (tmp_path / "starts").read_text() == "\n" * 3
+        with pytest.raises(GatewayError, match="Cannot start"):
+            await workers.start(partial(os._exit, 1))
+        assert await workers.run(abs, -1) == 1
+
+    with_workers(scenario)
+
+
 def test_a_new_setup_reaches_every_later_job(tmp_path):
     async def scenario(workers):
         running = asyncio.create_task(workers.run(time.sleep, 0.3))

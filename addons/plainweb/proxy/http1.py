@@ -21,7 +21,7 @@ _make_body_reader = _http1.make_body_reader
 
 
 def install() -> None:
-    layer.Http1Server, layer.Http1Client = _FromClient, _FromOrigin  # type: ignore[misc,attr-defined]
+    layer.Http1Server, layer.Http1Client = _FromClient, _FromOrigin  # type: ignore[attr-defined]
     _http1.make_body_reader = _body_reader
 
 

@@ -17,13 +17,10 @@ MAX_SPARES = 8
 # Each process costs memory, so on a machine with many cores the others start when there is work for them.
 MAX_AT_START = 4
 START_SECONDS = 120
+# The pauses before further tries to start a process. A fork server that was killed is replaced once it is quite gone.
+_START_PAUSES = (0.05, 0.25, 1.0)
 # A job that had run no longer than this when its worker died is unlikely to be the cause, and is tried once more.
 RETRY_SECONDS = 2.0
-
-
-class _StartError(GatewayError):
-    def __init__(self, cause: BaseException) -> None:
-        super().__init__(f"Cannot start a worker process: {cause!r}. Try again shortly.", 503, 1)
 
 
 class Workers:
@@ -106,8 +103,6 @@ class Workers:
             except WorkerLostError as lost:
                 if lost.worked > RETRY_SECONDS:
                     raise
-            except _StartError:
-                pass
             return await self._run_on(await self._hire(self._setup), job)
         except WorkerLostError:
             raise GatewayError("The process that was converting the page crashed, or ran out of memory.") from None
@@ -129,16 +124,22 @@ class Workers:
                 self._retire(worker)
 
     async def _hire(self, setup: Callable[[], object] | None) -> Worker:
-        worker = Worker(setup)
-        self._all.add(worker)
-        try:
-            await worker.start(START_SECONDS)
-        except BaseException as error:
-            self._retire(worker)
-            if isinstance(error, WorkerLostError | OSError | EOFError):
-                raise _StartError(error) from None
-            raise
-        return worker
+        pauses = list(_START_PAUSES)
+        while True:
+            worker = Worker(setup)
+            self._all.add(worker)
+            try:
+                await worker.start(START_SECONDS)
+                return worker
+            except BaseException as error:
+                self._retire(worker)
+                if not isinstance(error, WorkerLostError | OSError | EOFError):
+                    raise
+                if not pauses or isinstance(error, TimeoutError):
+                    raise GatewayError(
+                        f"Cannot start a worker process: {error!r}. Try again shortly.", 503, 1
+                    ) from None
+            await asyncio.sleep(pauses.pop(0))
 
     def _retire(self, worker: Worker) -> None:
         self._all.discard(worker)
