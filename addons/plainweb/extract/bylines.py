@@ -19,6 +19,7 @@ _AFTER_NAME = re.compile(
 _MONTH_AT_END = re.compile(r",?\s(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?$")
 _AUTHOR_NAME = re.compile(r"author|byline|username|user-name|nickname|creator", re.I)
 _NOT_A_NAME = re.compile(r"https?:|www\.|@.*\.|^(?:admin|authors?|about\b.*|by|written by|[\W\d]*)$", re.I)
+PROFILE = re.compile(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
 _DATED_PATH = re.compile(r"/(20\d\d/\d\d/\d\d)/")
 # How far before and after the start of the content a byline may stand, in leaves.
 _BEFORE, _AFTER = 10, 16

@@ -18,7 +18,15 @@ _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-actualsrc", "dat
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _ICON_PIXELS = 40
 _ICON_NAME = re.compile(r"(?:^|[\s_-])(?:avatar|gravatar|icon|emoji|emoticon|smiley|smilie|spinner)s?(?:$|[\s_-])")
+_FACES = re.compile(r"/(?:avatars?|emojis?|smil(?:ey|ie)s|emoticons)/")
+_EMOTICON = re.compile(r"[\W_]{1,8}|[:;]-?[DPpOo]")
+_ICON_FILE = re.compile(
+    r"/icons?/|[/_-]icons?(?:[_-][^/]{0,80})?\.(?:svg|png|gif)"
+    r"|[/_-](?:arrow|chevron|caret|check(?:mark)?|tick|stars?|bullet|divider|quotes?)[^/]{0,16}\.svg"
+)
+_TINY_SIZE = re.compile(r"[?&](?:s|size)=[1-3]\d(?:&|$)|[-_/][1-3]\dx[1-3]\d[./]")
 _FILLER_FILE = re.compile(r"/(?:spacer|blank|pixel|transparent|clear|loading|placeholder|lazy|1x1)\.(?:gif|png|svg)")
+_DESCRIBED = re.compile(r"\S+\s+[\d.]+[wx]\s*(?:,|$)")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+)[^,]*)?")
 
 
@@ -26,12 +34,13 @@ def read_image(walker: Walker, node: LexborNode, tag: str, attributes: Attribute
     alt = attributes.get("alt") or ""
     if alt:
         alt = "" if ENLARGE.fullmatch(alt) else " ".join(walker.visible(alt).split())
-    if _is_icon(attributes):
-        if 0 < len(alt) <= 8 and not any(character.isalnum() for character in alt):
+    source = _source(node, attributes)
+    if _is_icon(attributes, source or ""):
+        if _EMOTICON.fullmatch(alt):
             walker.add(alt)
         else:
             walker.labels.append(alt or attributes.get("title") or "")
-    elif source := _source(node, attributes):
+    elif source:
         walker.add(Image(source, alt))
     else:
         walker.labels.append(alt)
@@ -45,13 +54,23 @@ def read_svg(walker: Walker, node: LexborNode, tag: str, attributes: Attributes)
         walker.labels.append(label)
 
 
-def _is_icon(attributes: Attributes) -> bool:
+def _is_icon(attributes: Attributes, source: str) -> bool:
     width, height = _pixels(attributes.get("width")), _pixels(attributes.get("height"))
     if (width or height) and max(width, height) <= _ICON_PIXELS and not any(map(attributes.get, _SOURCES[:-1])):
         return True
     if attributes.get("role") in ("presentation", "none") and not attributes.get("alt"):
         return True
-    return max(width, height) < 200 and bool(_ICON_NAME.search(attributes.get("class") or ""))
+    if max(width, height) >= 200:
+        return False
+    if _ICON_NAME.search(attributes.get("class") or ""):
+        return True
+    # A picture that its author describes is content, whatever its file is called.
+    alt, path = (attributes.get("alt") or "").lower(), source.lower()
+    if "avatar" in path or "smil" in path or "emo" in path:
+        return len(alt) < 25 and bool(_FACES.search(path))
+    if alt and "icon" not in alt and "arrow" not in alt:
+        return False
+    return bool(_ICON_FILE.search(path) or (_TINY_SIZE.search(path) and not any(map(attributes.get, _SOURCE_SETS))))
 
 
 def _pixels(value: str | None) -> int:
@@ -62,19 +81,24 @@ def _pixels(value: str | None) -> int:
 def _source(node: LexborNode, attributes: Attributes) -> str | None:
     for name in _SOURCES:
         if (source := attributes.get(name)) and _is_real(source := source.strip()):
-            return source
+            # Some loaders keep a whole set of candidates there.
+            return _largest(source) if " " in source and _DESCRIBED.match(source) else source
     holders = [attributes]
     if (parent := node.parent) is not None and parent.tag == "picture":
         holders += [sibling.attributes for sibling in parent.iter() if sibling.tag == "source"]
     for holder in holders:
         for name in _SOURCE_SETS:
             if (candidates := (holder.get(name) or "").strip()) and _is_real(candidates):
-                found = _CANDIDATE.findall(candidates)
-                return max(found, key=lambda candidate: (len(candidate[1]), candidate[1]), default=(None,))[0]
+                return _largest(candidates)
     # Lazy loaders leave the plain image beside their own, for readers without scripts.
     if (after := node.next) is not None and after.tag == "noscript" and (plain := after.css_first("img[src]")):
         return source if _is_real(source := plain.attributes["src"] or "") else None
     return None
+
+
+def _largest(candidates: str) -> str | None:
+    found = _CANDIDATE.findall(candidates)
+    return max(found, key=lambda candidate: (len(candidate[1]), candidate[1]), default=(None,))[0]
 
 
 def _is_real(source: str) -> bool:

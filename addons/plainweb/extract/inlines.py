@@ -24,6 +24,8 @@ class Link:
     href: str
     # A link around several blocks is written once: on this one, its heading or else its first text.
     owner: Leaf | None = None
+    # Its text stays, without the address.
+    dropped: bool = False
 
 
 class Break(str):
@@ -36,6 +38,7 @@ BREAK = Break("\n")
 class Image(str):
     src: str
     alt: str
+    dropped = False
 
     def __new__(cls, src: str, alt: str) -> Self:
         image = super().__new__(cls)

@@ -25,15 +25,20 @@ _ADVERT_LABEL = re.compile(
     r"|[广廣]告)\W*",
     re.I,
 )
+# What a page hands its scripts in an element that a stylesheet hides.
+_DATA = re.compile(r'\[?\{\s?\\?"')
 _MAX_CHARS = 300
 
 
 def drop_prompts(page: Page) -> None:
     leaves = page.leaves
     for index, leaf in enumerate(leaves):
-        if leaf.dropped or leaf.kept or type(leaf) is not Paragraph or len(leaf.text) > _MAX_CHARS:
+        if leaf.dropped or leaf.kept or type(leaf) is not Paragraph:
             continue
-        if Image in map(type, leaf.runs):
+        if len(leaf.text) > _MAX_CHARS:
+            if _DATA.match(leaf.text) and "hid" in f"{leaf.names} {page.boxes[leaf.box].attributes.get('class')}":
+                leaf.dropped = "data for a script"
+        elif Image in map(type, leaf.runs):
             for near in leaves[max(index - 1, 0) : index + 2]:
                 _drop_enlarge(near)
         elif len(leaf.text) < 40 and _ADVERT_LABEL.fullmatch(leaf.text):

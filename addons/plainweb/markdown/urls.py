@@ -4,11 +4,8 @@ import re
 from urllib.parse import quote, urljoin, urlsplit
 
 from plainweb.extract.characters import strip_invisible
+from plainweb.markdown.tracking import without_tracking
 
-_TRACKING = re.compile(
-    r"(?:utm_\w+|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_[ce]id|"
-    r"_hs(?:enc|mi)|__hs(?:tc|sc|fp)|hsCtaTracking|mkt_tok|_gl|_ga|ref_src|spm)(?:=|$)"
-)
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
 _NOT_A_PLACE = frozenset(("javascript", "vbscript", "data", "blob", "about"))
 _UNSAFE = re.compile(r"[\s<>\\`|\"\x00-\x1f]")
@@ -32,7 +29,7 @@ class Addresses:
             return ""
         url = href if scheme else self._absolute(href)
         if "?" in url:
-            url = _without_tracking(url)
+            url = without_tracking(url)
         if relative and self._site:
             if url.startswith(self._page + "#"):
                 url = url.removeprefix(self._page)
@@ -58,10 +55,3 @@ def _root(url: str) -> str:
     except ValueError:
         return ""
     return f"{parts.scheme}://{parts.netloc}" if parts.netloc else ""
-
-
-def _without_tracking(url: str) -> str:
-    rest, hash_sign, fragment = url.partition("#")
-    path, _, query = rest.partition("?")
-    query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
-    return f"{path}{'?' if query else ''}{query}{hash_sign}{fragment}"

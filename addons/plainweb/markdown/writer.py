@@ -108,11 +108,15 @@ class Writer:
 
     def _destination(self, link: Link) -> str:
         links = self.options.links
-        return "" if links == "none" else self._addresses.write(link.href, relative=links == "relative")
+        if links == "none" or link.dropped:
+            return ""
+        return self._addresses.write(link.href, relative=links == "relative")
 
     def _image(self, image: Image) -> str:
-        if self.options.images != "inline":
-            return protect(image.alt) if self.options.images == "alt" else ""
+        if image.dropped or self.options.images == "none":
+            return ""
+        if self.options.images == "alt":
+            return protect(image.alt)
         source = self._addresses.write(image.src, relative=self.options.links == "relative")
         return source and f"![{protect_label(protect(image.alt))}]({source})"
 

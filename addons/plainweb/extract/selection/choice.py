@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from plainweb.extract.blocks import Code, Leaf, Math, Paragraph, Table, leaves_of
+from plainweb.extract.bylines import PROFILE
 from plainweb.extract.inlines import FootnoteReference, Link
 from plainweb.extract.menus import MENU
 from plainweb.extract.page import Page
@@ -26,7 +27,6 @@ _PROSE_TAGS = frozenset("p ul ol li dl dt dd blockquote details summary figure f
 _STRUCTURE_TAGS = ("ul", "ol", "dl", "blockquote", "details", "figure")
 _CALLOUT = re.compile(r"admonition|callout|markdown-alert|custom-block|notecard")
 _AUTHOR_NAMES = ("author", "username", "user-name", "user_name", "creator", "poster", "nickname", "byline")
-_PROFILE = re.compile(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
 _PRICE = re.compile(r"[$€£¥₹￥]\s?\d|\d\s?(?:[€£元円]|USD|EUR|GBP|CHF|kr\b|zł)")
 # Below this expected F1, or above this expected share of content left out, the reader is told.
 _UNSURE, _LEFT_OUT = 0.65, 0.3
@@ -211,7 +211,7 @@ def _is_author(choice: Choice, index: int) -> bool:
         return False
     names = f"{leaf.names} {choice.features.names[choice.features.leaf_group[index]]}".lower()
     return any(word in names for word in _AUTHOR_NAMES) or any(
-        type(mark) is Link and _PROFILE.search(mark.href) for style in leaf.styles[:4] for mark in style
+        type(mark) is Link and PROFILE.search(mark.href) for style in leaf.styles[:4] for mark in style
     )
 
 
