@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bench.corpus import site_of
-from plainweb.extract.menus import mark_menus
+from plainweb.extract.fallback import read_fallback
+from plainweb.extract.metadata import read_metadata
 from plainweb.extract.selection.features import Features, describe
-from plainweb.options import Options
-from plainweb.pipeline import mark, open_page
-from plainweb.rules import RuleSet
+from plainweb.extract.walk import read_blocks
+from plainweb.pipeline import open_page
 
 GRAM = 4
 
@@ -32,8 +32,10 @@ class Example:
 
 def example_of(record, scorer):
     page = open_page(record["html"], record["url"])
-    mark_menus(page)
-    mark(page, Options(full=True), RuleSet(()))
+    page.marks.passes_menus = True
+    read_blocks(page)
+    read_fallback(page)
+    read_metadata(page)
     if not page.leaves:
         return None
     leaves = [scorer.words(leaf.text) for leaf in page.leaves]

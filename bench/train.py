@@ -74,8 +74,8 @@ def train(examples, recipe):
     """The arrays of a model file."""
     examples = [each for each in examples if len(each.words) < 1500 and each.target @ each.words >= 0.3 * each.total]
     hashes = {
-        "word_hashes": _vocabulary(examples, ["leaf_words"], 2 * recipe.sites),
-        "name_hashes": _vocabulary(examples, ["leaf_names", "group_names"], recipe.sites),
+        "word_hashes": _vocabulary(examples, "leaf_words", 2 * recipe.sites),
+        "name_hashes": _vocabulary(examples, "name_words", recipe.sites),
     }
     tables = [rows_of(each).astype(np.int64) for each in hashes.values()]
     graphs = [connect(each.features, *tables) for each in examples]
@@ -85,11 +85,10 @@ def train(examples, recipe):
     return hashes | {name: np.array([each[name].numpy() for each in members], np.float16) for name in sorted(names)}
 
 
-def _vocabulary(examples, bags, least_sites):
+def _vocabulary(examples, bag, least_sites):
     by_site = defaultdict(set)
     for example in examples:
-        for bag in bags:
-            by_site[example.site].update(getattr(example.features, bag).hashes.tolist())
+        by_site[example.site].update(getattr(example.features, bag).hashes.tolist())
     counts = Counter(word for words in by_site.values() for word in words)
     return np.array(sorted(word for word, sites in counts.items() if sites >= least_sites), np.int32)
 
@@ -172,10 +171,11 @@ def _join(graphs):
     offsets = {
         kind: np.cumsum([0, *(len(getattr(each, name)) for each in graphs)]) for kind, name in counted_by.items()
     }
+    offsets["name"] = np.cumsum([0, *(each.names.length for each in graphs)])
     fields = []
     for name, values in zip(Graph._fields, zip(*graphs, strict=True), strict=True):
         if isinstance(values[0], Tokens):
-            starts = offsets["group" if name == "group_names" else "leaf"]
+            starts = offsets["name" if name == "names" else "leaf"]
             owners = np.concatenate([each.owners + start for each, start in zip(values, starts, strict=False)])
             fields.append(Tokens(np.concatenate([each.rows for each in values]), owners, starts[-1]))
         else:

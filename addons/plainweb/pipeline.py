@@ -10,7 +10,6 @@ from typing import Any
 from plainweb.errors import PlainwebError
 from plainweb.extract.bylines import read_byline
 from plainweb.extract.fallback import read_fallback
-from plainweb.extract.menus import mark_menus
 from plainweb.extract.metadata import read_metadata
 from plainweb.extract.page import Marks, Page
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH, decode, parse, too_large
@@ -99,8 +98,8 @@ def mark(page: Page, options: Options, rules: RuleSet | None = None) -> Rule | N
 def _read(page: Page, rule: Rule | None, options: Options) -> None:
     apply_rule(page, rule, options)
     cleaning = not options.full and page.marks.clean
-    if cleaning:
-        mark_menus(page)
+    # A rule that points at elements may point into a menu.
+    page.marks.passes_menus = cleaning and not (page.marks.content or page.marks.kept or page.marks.readers)
     read_blocks(page)
     read_fallback(page)
     read_metadata(page)

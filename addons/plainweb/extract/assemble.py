@@ -6,13 +6,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # React streams `<div hidden id="S:1">` for the `<template id="B:1">` or "P:1" that holds its place.
 _PLACEHOLDER = re.compile(r"(.*)[BP](:[0-9a-f]+)")
+_PLACED_BY = frozenset(("id", "shadowrootmode", "shadowroot"))
 _MAX_ROUNDS = 16
 
 
 def assemble(tree: LexborHTMLParser) -> None:
     # What is put in place can hold placeholders of its own.
     for _ in range(_MAX_ROUNDS):
-        templates = tree.css("template:is([id], [shadowrootmode], [shadowroot])")
+        templates = [node for node in tree.tags("template") if not _PLACED_BY.isdisjoint(node.attributes)]
         fragments = _streamed_fragments(tree) if templates else {}
         # Last first, so that an inner element is complete before an outer one copies it.
         if not sum(_attach_shadow(template) or _place_fragment(template, fragments) for template in templates[::-1]):

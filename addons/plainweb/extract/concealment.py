@@ -13,18 +13,24 @@ from plainweb.extract.stylesheet import ALL_SCREENS, to_number
 
 type Colour = tuple[float, float, float, float]
 
+# Each group is named for the way of hiding that its declaration may be a part of.
 _SUSPECT = re.compile(
-    r";\s*+(?:display\s*:\s*none|(?:content-)?visibility\s*:\s*[hc]|clip(?:-path)?\s*:\s*[ric]|scale\s*:\s*0"
-    r"|(?:opacity\s*:\s*|filter\s*:[^;]*opacity\()(?:0?\.0|0(?!\.))|(?:max-)?(?:height\s*:\s*1px|(?:height|width)\s*:\s*0(?!\.))"
-    r"|(?:(?:margin-)?(?:left|top)|right|text-indent|inset-inline-start)\s*:\s*(?:-\d\d[\der]|\d{4})"
-    r"|font(?:-size)?\s*:\s*(?:[012](?:\.\d+)?p|0(?!\.)|0?\.0)|transform\s*:[^;]*(?:scale[xy]?\(0[,)]|-\d{4})"
-    r"|(?:display|opacity)\s*:\s*var\(\s*(--[\w-]+))"
+    r";\s*+(?=[cdfhilmorstvw])(?:(?P<display>display\s*:\s*none|content-visibility\s*:\s*h)"
+    r"|(?P<clip>clip(?:-path)?\s*:\s*[ric])"
+    r"|(?P<opacity>(?:opacity\s*:\s*|filter\s*:[^;]*opacity\()(?:0?\.0|0(?!\.)))"
+    r"|(?P<size>scale\s*:\s*0|(?:max-)?(?:height\s*:\s*1px|(?:height|width)\s*:\s*0(?!\.))"
+    r"|transform\s*:[^;]*scale[xy]?\(0[,)])"
+    r"|(?P<place>(?:(?:margin-)?(?:left|top)|right|text-indent|inset-inline-start)\s*:\s*(?:-\d\d[\der]|\d{4})"
+    r"|transform\s*:[^;]*-\d{4})"
+    r"|(?P<text>visibility\s*:\s*[hc]|font(?:-size)?\s*:\s*(?:[012](?:\.\d+)?p|0(?!\.)|0?\.0))"
+    r"|(?:display|opacity)\s*:\s*var\(\s*(?P<variable>--[\w-]+))"
 )
+TEXT = "text"
 _INK = re.compile(r";\s*+(?:-webkit-text-fill-)?color\s*:([^;!]*)")
 _PAPER = re.compile(r"background(?:-color)?\s*:([^;!]*)")
 _CLEAR = re.compile(r"transparent|.*[,/]\s*0\s*\)|#...0$|#......00$")
 _SCALED_AWAY = re.compile(r"scale[xy]?\(0(?:\.0+)?[,)]")
-_MOVED_AWAY = re.compile(r"translate\w*\([^)]*-(?:9{4}|\d{5})")
+_MOVED_AWAY = re.compile(r"translate\w{0,2}\([^()]*-(?:9{4}|\d{5})")
 _EMPTY_RECTANGLE = re.compile(r"rect\((?:[01](?:px)?[\s,]*){4}\)")
 _EMPTY_PATH = re.compile(r"inset\((?:50|100)%\)|circle\(0(?:px|%)?\)")
 _LENGTH = re.compile(r"([+-]?[\d.]+(?:e\d+)?)([a-z%]*)")
@@ -33,7 +39,7 @@ _FAR = 999
 _WHITE: Colour = (1, 1, 1, 1)
 # Colours closer than this in every channel cannot be told apart.
 _SAME = 0.03
-_COLOUR_IN_BACKGROUND = re.compile(r"#\w+|\w+\([^()]*\)|[a-z]+")
+_COLOUR_IN_BACKGROUND = re.compile(r"#\w++|\b\w++\([^()]*+\)|[a-z]++")
 _BACKGROUNDS = ("background", "background-color", "background-image")
 
 
@@ -92,13 +98,13 @@ def _off_screen(style: Style) -> str | None:
     return "off screen" if any(_pixels(offset) <= -_FAR for offset in offsets) else None
 
 
-BOX_WAYS: tuple[Callable[[Style], str | None], ...] = (
-    _not_displayed,
-    _transparent,
-    _clipped,
-    _without_size,
-    _off_screen,
-)
+BOX_WAYS: dict[str, Callable[[Style], str | None]] = {
+    "display": _not_displayed,
+    "opacity": _transparent,
+    "clip": _clipped,
+    "size": _without_size,
+    "place": _off_screen,
+}
 
 
 class Suspicion:
@@ -107,11 +113,18 @@ class Suspicion:
     def __init__(self, styles: Styles) -> None:
         self._styles = styles
 
-    def __call__(self, body: str, inline: bool) -> bool:
+    def __call__(self, body: str, inline: bool) -> frozenset[str]:
+        """The ways to look into: keys of `BOX_WAYS`, and `TEXT`."""
         body = ";" + body
+        ways = {TEXT} if "color" in body and self._may_blend_in(body, inline) else set()
         for found in _SUSPECT.finditer(body):
-            if not found[1] or self._styles.defines(found[1], "none") or self._styles.defines(found[1], "0;"):
-                return True
+            if not (variable := found["variable"]):
+                ways.add(found.lastgroup or "")
+            elif self._styles.defines(variable, "none") or self._styles.defines(variable, "0;"):
+                ways |= {"display", "opacity"}
+        return frozenset(ways)
+
+    def _may_blend_in(self, body: str, inline: bool) -> bool:
         if not (ink_text := "".join(_INK.findall(body)[-1:]).strip()):
             return False
         paper_text = " ".join(_PAPER.findall(body)) if "background" in body else ""
@@ -190,7 +203,10 @@ def _alike(ink: Colour | None, paper: Colour | None) -> bool:
 def _colour(value: str) -> Colour | None:
     from tinycss2.color4 import Color, parse_color  # type: ignore[import-untyped]
 
-    colour = parse_color(value) if len(value) < 100 else None
+    try:
+        colour = parse_color(value) if len(value) < 100 else None
+    except ValueError:  # As for an empty `color()`.
+        return None
     if not isinstance(colour, Color) or colour.space not in ("srgb", "hsl", "hwb"):
         return None
     red, green, blue, alpha = colour.to("srgb")

@@ -40,7 +40,7 @@ class Disclosures:
         slides_open = "height" in self._page.styles.of(node).get("transition")
         if slides_open or attributes.get("role") == "tabpanel" or "x-show" in attributes:
             return not _OVERLAY_NAME.search(names)
-        if not _OVERLAY_NAME.search(names) and (self._has_control(node) or _looks_like_panel(node, names)):
+        if not _OVERLAY_NAME.search(names) and (_looks_like_panel(node, names) or self._has_control(node)):
             return True
         return self._is_whole_page(node) or (reason in _AWAITED and self._is_only_text(node))
 
@@ -63,26 +63,22 @@ class Disclosures:
         return before is not None and before.css_first('[aria-expanded="false"]:not([aria-controls])') is not None
 
     def _is_whole_page(self, node: LexborNode) -> bool:
-        if node.css_first("h1, h2, h3, main, article") is None or len(node.css("h1")) < self._titles:
+        if len(node.css("h1")) < self._titles or node.css_first("h1, h2, h3, main, article") is None:
             return False
         # A saved page may have lost its scripts; then nothing else may be there to read.
-        share = _WHOLE_PAGE if self._has_script else 0.98
+        share = _WHOLE_PAGE if self._page.has("script") else 0.98
         return _text_length(node) > share * self._text_length
 
     def _is_only_text(self, node: LexborNode) -> bool:
         """A scripted page with next to nothing else to read is waiting to show this."""
-        if node.tag == "p" or node.css_first("p") is None or not self._has_script:
+        if node.tag == "p" or node.css_first("p") is None or not self._page.has("script"):
             return False
         hidden = _text_length(node)
         return hidden > _ARTICLE_CHARS and self._text_length - hidden < min(_ARTICLE_CHARS, hidden / 2)
 
     @cached_property
     def _titles(self) -> int:
-        return len(self._page.tree.css("h1"))
-
-    @cached_property
-    def _has_script(self) -> bool:
-        return self._page.tree.css_first("script") is not None
+        return len(self._page.tree.tags("h1"))
 
     @cached_property
     def _text_length(self) -> int:

@@ -49,12 +49,12 @@ def read_box(walker: Walker, node: LexborNode, tag: str, attributes: Attributes)
 
 def _read_division(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     """A box that means nothing by itself, and so may be a table."""
-    walker.open(node, tag, attributes)
-    index, first_block, first_leaf = walker.box, len(walker.blocks), len(walker.leaves)
+    box = walker.open(node, tag, attributes)
+    index, first_block = walker.box, len(walker.blocks)
     walker.children(node)
     least = 1 if len(walker.runs) >= MIN_ITEMS else MIN_LEAVES
     walker.close()
-    if len(walker.leaves) - first_leaf >= least and may_hold_table(walker.boxes, walker.leaves, index):
+    if box.end - box.start >= least and may_hold_table(walker.boxes, walker.leaves, index):
         find_pseudo_table(walker, index, walker.blocks, first_block)
 
 

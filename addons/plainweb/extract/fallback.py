@@ -36,6 +36,7 @@ def read_fallback(page: Page) -> None:
         mark_hidden(page)
     elif not page.leaves and MENU in page.marks.removed.values():
         # The menu is all there is.
+        page.marks.passes_menus = False
         page.marks.removed = {key: reason for key, reason in page.marks.removed.items() if reason != MENU}
     else:
         return

@@ -70,7 +70,9 @@ def _is_icon(attributes: Attributes, source: str) -> bool:
         return len(alt) < 25 and bool(_FACES.search(path))
     if alt and "icon" not in alt and "arrow" not in alt:
         return False
-    return bool(_ICON_FILE.search(path) or (_TINY_SIZE.search(path) and not any(map(attributes.get, _SOURCE_SETS))))
+    if ("icon" in path or ".svg" in path) and _ICON_FILE.search(path):
+        return True
+    return not any(map(attributes.get, _SOURCE_SETS)) and bool(_TINY_SIZE.search(path))
 
 
 def _pixels(value: str | None) -> int:

@@ -13,6 +13,8 @@ type Thing = dict[str, Any]
 _FURNITURE = frozenset(
     ("WebSite", "Organization", "BreadcrumbList", "ImageObject", "Person", "SiteNavigationElement", "VideoObject")
 )
+_PROSE_KEYS = frozenset(("articleBody", "description", "text", "name", "headline", "reviewBody"))
+_MAX_VALUES, _MAX_PROSE = 1000, 12_000
 
 
 class LinkedData:
@@ -30,6 +32,23 @@ class LinkedData:
     def texts(self, key: str) -> list[str]:
         """The values of `key` on the first of the page's subjects that has any."""
         return next(filter(None, (self._texts(thing.get(key)) for thing in self.subjects)), [])
+
+    def prose(self) -> str:
+        """The names and texts that the page declares, which say what it takes for its content."""
+        found: list[str] = []
+        pending: list[Any] = list(self.subjects)
+        for value in pending:
+            if type(value) is dict:
+                for key, inner in value.items():
+                    if type(inner) is not str:
+                        pending.append(inner)
+                    elif key in _PROSE_KEYS:
+                        found.append(inner)
+            elif type(value) is list:
+                pending += value[:100]
+            if len(pending) > _MAX_VALUES:
+                break
+        return " ".join(found)[:_MAX_PROSE]
 
     def _texts(self, value: object) -> list[str]:
         if isinstance(value, list):

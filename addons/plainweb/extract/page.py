@@ -47,6 +47,8 @@ class Marks:
     rewrite: Callable[[str], str] | None = None
     # Whether the generic cleaner also runs inside `content`.
     clean: bool = True
+    # Whether the walk marks menus as removed, and passes over them.
+    passes_menus: bool = False
 
 
 @dataclass(slots=True)
@@ -66,6 +68,7 @@ class Page:
     metadata: dict[str, Any] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
     _ids: dict[str | None, LexborNode] | None = field(default=None, init=False)
+    _has: dict[str, bool] = field(default_factory=dict, init=False)
     _positions: dict[int, int] | None = field(default=None, init=False)
 
     def position(self, node: LexborNode) -> int:
@@ -73,6 +76,11 @@ class Page:
         if self._positions is None:
             self._positions = {each.mem_id: index for index, each in enumerate(self.tree.css("*"))}
         return self._positions.get(node.mem_id, 0)
+
+    def has(self, selector: str) -> bool:
+        if (found := self._has.get(selector)) is None:
+            found = self._has[selector] = self.tree.css_first(selector) is not None
+        return found
 
     def by_id(self, identifier: str) -> LexborNode | None:
         if self._ids is None:

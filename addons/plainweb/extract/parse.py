@@ -52,7 +52,7 @@ def parse(
     if len(source) > max_bytes:
         raise too_large(max_bytes)
     html = decode(source, content_type)
-    if html.count("<") > _TAGS_WORTH_A_SCAN and _nests_deeper(html, max_depth):
+    if len(html) > 3 * _TAGS_WORTH_A_SCAN and html.count("<") > _TAGS_WORTH_A_SCAN and _nests_deeper(html, max_depth):
         raise too_deep(max_depth)
     # Every later stage recurses down the tree.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + max_depth * _FRAMES_PER_LEVEL))

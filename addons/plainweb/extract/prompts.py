@@ -43,8 +43,9 @@ def drop_prompts(page: Page) -> None:
                 _drop_enlarge(near)
         elif len(leaf.text) < 40 and _ADVERT_LABEL.fullmatch(leaf.text):
             leaf.dropped = "the label of an advert"
-        elif (stamp := _STAMP.search(leaf.text, 0, 240)) and stamp.start() < 30 and len(leaves) > 3:
-            leaf.dropped = "a notice about copying"
+        elif ("appeared" in leaf.text or not leaf.text.isascii()) and len(leaves) > 3:
+            if (stamp := _STAMP.search(leaf.text, 0, 240)) and stamp.start() < 30:
+                leaf.dropped = "a notice about copying"
 
 
 def _drop_enlarge(leaf: Leaf) -> None:

@@ -1,5 +1,5 @@
 """Every recogniser, in the order in which they are tried."""
 
-from plainweb.extract import code, math, structure, tables
+from plainweb.extract import code, math, menus, structure, tables
 
-RECOGNISERS = (*tables.BEFORE_CODE, *math.RECOGNISERS, *code.RECOGNISERS, *tables.RECOGNISERS, *structure.RECOGNISERS)
+RECOGNISERS = (*menus.RECOGNISERS, *tables.BEFORE_CODE, *math.RECOGNISERS, *code.RECOGNISERS, *tables.RECOGNISERS, *structure.RECOGNISERS)

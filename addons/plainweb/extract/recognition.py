@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -16,14 +17,12 @@ if TYPE_CHECKING:
 # Reads the element through the walker and returns True, or leaves the walker alone and returns False.
 type Reader = Callable[[Walker, LexborNode, Attributes], bool]
 
-_MAX_REMEMBERED = 20_000
-
 
 class Recogniser(NamedTuple):
     """A reader, and what makes an element worth showing to it. Any one trigger is enough.
 
-    Attribute triggers are tried first, then classes, then tags. `classes` is a regex that must match one whole
-    class name. An entry of `attributes` is a name, or `name=value`.
+    Attribute triggers are tried first, then classes, then tags. `classes` holds names with spaces between them, and
+    each may start or end with `*`. An entry of `attributes` is a name, or `name=value`.
     """
 
     read: Reader
@@ -33,33 +32,41 @@ class Recogniser(NamedTuple):
 
 
 class Index:
-    def __init__(self, recognisers: Iterable[Recogniser]) -> None:
+    def __init__(self, recognisers: Sequence[Recogniser]) -> None:
+        self._readers = [recogniser.read for recogniser in recognisers]
         self.by_tag: dict[str, tuple[Reader, ...]] = {}
-        self._by_attribute: dict[str, tuple[Reader, ...]] = {}
-        self._by_class: list[tuple[re.Pattern[str], Reader]] = []
-        for recogniser in recognisers:
-            for table, keys in ((self.by_tag, recogniser.tags), (self._by_attribute, recogniser.attributes)):
-                for key in keys:
-                    table[key] = (*table.get(key, ()), recogniser.read)
-            if recogniser.classes:
-                self._by_class.append((re.compile(recogniser.classes), recogniser.read))
-        self.attributes = frozenset(key.partition("=")[0] for key in self._by_attribute)
-        self._any_class = re.compile("|".join(f"(?:{pattern.pattern})" for pattern, _ in self._by_class) or "$^")
-        # Names that have been found to trigger nothing, which is nearly all.
-        self._plain: set[str] = set()
+        # An attribute's readers by its value, and under "" those for any value.
+        self._by_attribute: dict[str, dict[str | None, tuple[Reader, ...]]] = {}
+        # The numbers of the recognisers that a whole class name triggers, and that a part of one does.
+        self._by_name: dict[str, list[int]] = defaultdict(list)
+        self._by_part: dict[str, list[int]] = defaultdict(list)
+        parts = []
+        for number, (read, tags, classes, attributes) in enumerate(recognisers):
+            for tag in tags:
+                self.by_tag[tag] = (*self.by_tag.get(tag, ()), read)
+            for name, _, value in (attribute.partition("=") for attribute in attributes):
+                by_value = self._by_attribute.setdefault(name, {"": ()})
+                by_value[value] = (*by_value.get(value, ()), read)
+            for name in classes.split():
+                (self._by_part if "*" in name else self._by_name)[name.strip("*")].append(number)
+                # Each starts with plain text, which the search skips to.
+                if "*" in name and (part := re.escape(name.strip("*"))):
+                    parts.append(rf"{part}(?!\S)" if name[0] == "*" else rf"{part}(?<!\S{part})")
+        self.attributes = frozenset(self._by_attribute)
+        self._names = frozenset(self._by_name)
+        self._parts = re.compile("|".join(parts))
 
     def for_classes(self, names: str) -> tuple[Reader, ...]:
-        if self._plain.issuperset(words := names.split()):
+        words, parts = names.split(), self._parts.findall(names)
+        if not parts and self._names.isdisjoint(words):
             return ()
-        if not (triggers := list(filter(self._any_class.fullmatch, set(words) - self._plain))):
-            if len(self._plain) > _MAX_REMEMBERED:
-                self._plain = set()
-            self._plain.update(words if len(names) < 1000 else ())
-            return ()
-        return tuple(read for pattern, read in self._by_class if any(map(pattern.fullmatch, triggers)))
+        numbers = {number for part in parts for number in self._by_part[part]}
+        numbers.update(*[self._by_name[name] for name in self._names.intersection(words)])
+        return tuple([self._readers[number] for number in sorted(numbers)])
 
     def for_attributes(self, attributes: Attributes) -> tuple[Reader, ...]:
         readers: tuple[Reader, ...] = ()
-        for name in sorted(self.attributes.intersection(attributes)):
-            readers += self._by_attribute.get(name, ()) + self._by_attribute.get(f"{name}={attributes[name]}", ())
+        for name in attributes:
+            if by_value := self._by_attribute.get(name):
+                readers += by_value.get(attributes[name]) or by_value[""]
         return readers

@@ -79,6 +79,8 @@ class _Repeats:
 
 def _links(leaf: Paragraph) -> Iterable[tuple[Link, str]]:
     """Each link, and its text."""
+    if len(leaf.runs) == 1:
+        return [(mark, leaf.text) for mark in leaf.styles[0] if type(mark) is Link]
     texts: dict[Link, list[str]] = {}
     for run, style in zip(leaf.runs, leaf.styles, strict=True):
         for mark in style:

@@ -12,36 +12,40 @@ _NAMES = re.compile(f"[.#]{_NAME}")
 _ARGUMENTS = re.compile(r"(?<!\\)(?:\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\))")
 _COMPOUND = re.compile(r"(?:[^\s>+~\\]++|\\[0-9a-fA-F]{1,6} ?|\\.)++")
 _TAG = re.compile(r"[a-zA-Z][\w-]*")
-_PSEUDO_ELEMENT = re.compile(r"::|(?<!\\):(?:before|after|first-l)")
+_PSEUDO_ELEMENT = re.compile(r"::|(?<!\\):(?:before|after|first-l|-m[so])")
 # States that a reader can bring about, by pointing at something or by a click that a script answers.
+_STATES = "active open opened show shown visible selected current expanded in".split()
+_STATE_NAMES = frozenset(f".{prefix}{state}" for prefix in ("", "is-", "js-") for state in _STATES)
 _STATE = re.compile(
     r"(?<![\\(]):(?:hover|focus(?:-within|-visible)?|active|checked|target)\b"
-    r"|(?<=[\w\]])(?:\.(?:is-|js-)?(?:active|open|opened|show|shown|visible|selected|current|expanded|in)(?![\w-])"
+    rf"|(?<=[\w\]])(?:\.(?:is-|js-)?(?:{'|'.join(_STATES)})(?![\w-])"
     r"""|\[(?:open|aria-(?:expanded|selected)=["']?true["']?|data-state=["']?(?:open|active)["']?)\])"""
 )
 # A subject such as `:where(.button)`, which needs what its one argument needs.
 _WRAPPED = re.compile(r"(?:^|[\s>+~]):(?:is|where)\(([^(),]+)\)(?::[\w-]+(?:\([^()]*\))?)*$")
 _PLAIN_NAMES = re.compile(r"[.#][\w-]+")
-# The usual selector, with no arguments, escapes or pseudo-classes.
-_ENDS_IN_NAME = re.compile(r"[\w\s.#>+~-]*([.#][\w-]+)")
-_SIMPLE = re.compile(r"[.#]?[\w-]+")
+# The usual selector, with no arguments, escapes or pseudo-classes. It ends in a tag or in a name.
+_PLAIN = re.compile(r"(?:[\w.#-]*+[\s>+~]++)*+(?:([a-zA-Z][\w-]*+)|[\w-]*+(?:[.#][\w-]++)++)")
+# A name that the selector starts with, or that follows a mere tag.
+_FIRST_NAME = re.compile(r"(?::root )?[a-z ]*+([.#](?:[\w-]++|\\[^\w\\])++)(?!\\)")
 # Past this many single tests, one query over the whole page is cheaper.
 _TESTS_BEFORE_A_QUERY = 24
 
 
 def key_of(selector: str, names: set[str]) -> str | None:
     """The `.class`, `#id`, tag, `[attribute` or `*` that a matching element has; None if none can be on the page."""
-    if _SIMPLE.fullmatch(selector):
-        return selector.lower() if selector[0] not in ".#" else selector if selector in names else None
-    if plain := _ENDS_IN_NAME.fullmatch(selector):
-        missing = set(_PLAIN_NAMES.findall(selector)) - names
-        if not missing:
-            return plain[1]
-        if not _STATE.fullmatch("a" + missing.pop(), 1):
+    # Most rules are for other pages, and their first name says so.
+    if (first := _FIRST_NAME.match(selector)) and (name := first[1].replace("\\", "")) not in names:
+        if name not in _STATE_NAMES or not first.start(1):
+            return None
+    elif plain := _PLAIN.fullmatch(selector):
+        if names.issuperset(needed := _PLAIN_NAMES.findall(selector)):
+            return plain[1].lower() if plain[1] else needed[-1]
+        if _STATE_NAMES.isdisjoint(set(needed) - names):
             return None
     bare = _ARGUMENTS.sub("", selector) if "(" in selector or "[" in selector else selector
     for name in _NAMES.findall(bare):
-        if name not in names and unescape(name) not in names and not _STATE.fullmatch("a" + name, 1):
+        if name not in names and unescape(name) not in names and name not in _STATE_NAMES:
             return None
     if not selector or (":" in bare and _PSEUDO_ELEMENT.search(bare)):
         return None
@@ -86,6 +90,8 @@ class Matcher:
         self._tests: dict[str, int] = {}
 
     def matches(self, node: LexborNode, selector: str) -> bool:
+        if (selected := self._selected.get(selector)) is not None:
+            return node.mem_id in selected
         tests = self._tests[selector] = self._tests.get(selector, 0) + 1
         if tests <= _TESTS_BEFORE_A_QUERY:
             try:
@@ -94,8 +100,7 @@ class Matcher:
             except SelectolaxError:
                 return False
             return first is not None and first.mem_id == node.mem_id
-        if (selected := self._selected.get(selector)) is None:
-            selected = self._selected[selector] = {match.mem_id for match in self.select(selector)}
+        selected = self._selected[selector] = {match.mem_id for match in self.select(selector)}
         return node.mem_id in selected
 
     def select(self, *selectors: str) -> list[LexborNode]:

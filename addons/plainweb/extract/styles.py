@@ -29,8 +29,8 @@ type Entry = tuple[str, int, int, str]
 type Candidate = tuple[bool, int, int, int, str, str, str]
 
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
+_LINKED = 'link:is([rel~="stylesheet" i], [as="style"]):not(noscript > *)'
 _FEW_NAMES = 24
-_FIRST_CLASS = re.compile(r"[.#][\w-]++(?!\\)")
 
 
 class Style:
@@ -117,25 +117,27 @@ class Styles:
             style = self._of[node.mem_id] = Style(self._weakly, node, rules, normalise(attributes.get("style") or ""))
         return style
 
-    def declaring(self, test: Callable[[str, bool], object]) -> Iterator[LexborNode]:
-        """The elements that are, on a desktop, under declarations whose normalised text passes `test`.
+    def declaring[T](self, test: Callable[[str, bool], T]) -> Iterator[tuple[list[LexborNode], T]]:
+        """The elements that are, on a desktop, under declarations whose normalised text passes `test`; and its result.
 
         Its second argument says whether the declarations are inline.
         """
-        wanted: dict[str, list[str]] = {}
+        by_name: dict[str, dict[tuple[str, T], None]] = defaultdict(dict)
         for body, uses in self._by_body.items():
-            if test(body, False):
-                for key, selector, screens in uses:
-                    if screens & DESKTOP:
-                        wanted.setdefault(key if key[0] in ".#" else "", []).append(selector)
-        yield from self.matcher.select(*dict.fromkeys(wanted.pop("", ())))
+            if result := test(body, False):
+                for key, selector in uses:
+                    by_name[key if key[0] in ".#" else ""][selector, result] = None
+        by_result: dict[T, list[str]] = defaultdict(list)
+        for selector, result in by_name.pop("", ()):
+            by_result[result].append(selector)
+        yield from ((self.matcher.select(*selectors), result) for result, selectors in by_result.items())
         matches = self.matcher.matches
-        for key, nodes in self._having(wanted.keys()) if wanted else ():
-            selectors = wanted[key]
-            yield from nodes if key in selectors else (n for n in nodes if any(matches(n, s) for s in selectors))
+        for key, nodes in self._having(by_name.keys()) if by_name else ():
+            for selector, result in by_name[key]:
+                yield nodes if selector == key else [node for node in nodes if matches(node, selector)], result
         for inline, nodes in self._inline:
-            if test(inline, True):
-                yield from nodes
+            if result := test(inline, True):
+                yield nodes, result
 
     def declarations(self) -> Iterator[str]:
         """Every block of declarations that may apply to the page."""
@@ -151,19 +153,25 @@ class Styles:
     @cached_property
     def has_external(self) -> bool:
         """Whether CSS that we cannot see takes part."""
-        return any(node.tag == "link" or "@import" in css[:2000] for node, css in self._sheets)
+        return self._tree.css_first(_LINKED) is not None or any("@import" in css[:2000] for _, css in self._sheets)
 
     def among(self, names: Set[str]) -> Set[str]:
         """Which of these `.class` and `#id` names the page has."""
         # They are all listed already if the page has CSS of its own. If not, a search for a few is quicker.
-        if "_named" not in vars(self) and len(names) <= _FEW_NAMES and not self._tree.css_first(", ".join(names)):
+        if not self._index and len(names) <= _FEW_NAMES and not self._tree.css_first(", ".join(names)):
             return set()
         return names & self._named
+
+    def with_class(self, classes: Set[str]) -> list[LexborNode]:
+        names = {"." + name for name in classes}
+        if not self._index:
+            return self._tree.css(", ".join(names))
+        return [node for _, nodes in self._having(names & self._named) for node in nodes]
 
     @cached_property
     def _named(self) -> set[str]:
         """Every `.class` and `#id` on the page."""
-        classes = set(" ".join(self._by_class).split())
+        classes = set[str]().union(*[words for words, _ in self._by_class])
         return set(f".{' .'.join(classes)} #{' #'.join(self._by_id)}".split())
 
     @cached_property
@@ -172,7 +180,7 @@ class Styles:
 
     @cached_property
     def _sheets(self) -> list[tuple[LexborNode, str]]:
-        nodes = self._tree.css('style, link:is([rel~="stylesheet" i], [as="style"])')
+        nodes = self._tree.tags("style")
         return [(node, node.text()) for node in nodes if (parent := node.parent) and parent.tag != "noscript"]
 
     @cached_property
@@ -180,16 +188,19 @@ class Styles:
         return [(normalise(style), nodes) for style, nodes in self._by_attribute("style").items()]
 
     @cached_property
-    def _by_body(self) -> dict[str, list[tuple[str, str, int]]]:
-        found = defaultdict(list)
+    def _by_body(self) -> dict[str, list[tuple[str, str]]]:
+        """The keys and selectors under which each body applies on a desktop."""
+        found: dict[str, list[tuple[str, str]]] = {}
         for key, entries in self._index.items():
             for selector, _, screens, body in entries:
-                found[body].append((key, selector, screens))
+                uses = found.setdefault(body, [])
+                if screens & DESKTOP:
+                    uses.append((key, selector))
         return found
 
     @cached_property
-    def _by_class(self) -> dict[str, list[LexborNode]]:
-        return self._by_attribute("class")
+    def _by_class(self) -> list[tuple[list[str], list[LexborNode]]]:
+        return [(names.split(), nodes) for names, nodes in self._by_attribute("class").items()]
 
     @cached_property
     def _by_id(self) -> dict[str, list[LexborNode]]:
@@ -199,9 +210,9 @@ class Styles:
         """The elements that have each `.class` or `#id`."""
         yield from ((key, self._by_id.get(key[1:], [])) for key in keys if key[0] == "#")
         classes = {key[1:] for key in keys if key[0] == "."}
-        for names, nodes in self._by_class.items() if classes else ():
-            for name in classes.intersection(names.split()):
-                yield "." + name, nodes
+        for words, nodes in self._by_class if classes else ():
+            if not classes.isdisjoint(words):
+                yield from (("." + name, nodes) for name in classes.intersection(words))
 
     def _by_attribute(self, name: str) -> dict[str, list[LexborNode]]:
         found: dict[str, list[LexborNode]] = defaultdict(list)
@@ -221,9 +232,7 @@ class Styles:
         for order, (selectors, body, screens) in enumerate(rules):
             normalised = None
             for selector in split_selectors(selectors) if "," in selectors else (selectors,):
-                # Most rules are for other pages, and their first class says so.
-                first = _FIRST_CLASS.match(selector)
-                if (not first or first[0] in named) and (key := key_of(selector, named)):
+                if key := key_of(selector, named):
                     normalised = normalised or normalise(body)
                     index.setdefault(key, []).append((selector, order, screens, normalised))
         return index

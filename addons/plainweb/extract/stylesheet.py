@@ -94,7 +94,9 @@ def split_selectors(selectors: str) -> list[str]:
 
 def normalise(body: str) -> str:
     """Declarations in lower case, without comments or escapes."""
-    return unescape(_COMMENT.sub("", body) if "/*" in body else body).lower()
+    if "/*" in body:
+        body = _COMMENT.sub("", body)
+    return (unescape(body) if "\\" in body else body).lower()
 
 
 @lru_cache(maxsize=1024)

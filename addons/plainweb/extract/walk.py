@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, create_tag
 
 from plainweb.extract.blocks import Attributes, Block, Box, Heading, Leaf, Math, Paragraph
 from plainweb.extract.characters import has_invisible, strip_invisible
 from plainweb.extract.code import Listings, read_listing, read_styled
-from plainweb.extract.elements import READERS, read_other
+from plainweb.extract.elements import READERS, ElementReader, read_other
 from plainweb.extract.inlines import BREAK, Formula, Image, Link, Mark, Style
 from plainweb.extract.math.delimiters import Displayed, RawFormulas
 from plainweb.extract.page import SCREEN_READER, Page
@@ -20,6 +20,14 @@ from plainweb.extract.recognition import Index, Reader
 from plainweb.extract.white_space import WhiteSpace
 
 _INDEX = Index(RECOGNISERS)
+_WATCHED = _INDEX.attributes
+# Each tag's recognisers, and its reader when none claims it.
+_OTHER: tuple[tuple[Reader, ...], ElementReader] = ((), read_other)
+_BY_TAG = {tag: (_INDEX.by_tag.get(tag, ()), READERS.get(tag, read_other)) for tag in (*READERS, *_INDEX.by_tag)}
+_TEXT = "-text"
+# A node's `tag` is decoded anew each time, and its `tag_id` is not.
+_TAGS = {create_tag(tag).tag_id: tag for tag in "div span a p li ul img svg script strong button br h2 h3".split()}
+_TAGS[LexborHTMLParser("text").css("body")[0].first_child.tag_id] = _TEXT  # type: ignore[union-attr]
 _SKIPPED = frozenset(["-comment", "style", "link", "meta", "template", "title", "head"])
 # In these, elements that touch are parts of one word. Elsewhere a stylesheet usually sets them apart.
 _PROSE = frozenset(["p", "pre", "h1", "h2", "h3", "h4", "h5", "h6"])
@@ -81,7 +89,8 @@ class Walker:
         self.leaves = page.leaves
         self.boxes = page.boxes
         self.box = 0
-        self.depth = 0
+        self.depth, self._max_depth = 0, page.max_depth
+        self._rewrite = marks.rewrite
         self.style: Style = ()
         self.link: Link | None = None
         self.heading = 0
@@ -99,50 +108,54 @@ class Walker:
 
     def children(self, node: LexborNode) -> None:
         self.depth += 1
-        if self.depth > self.page.max_depth:
-            raise too_deep(self.page.max_depth)
+        if self.depth > self._max_depth:
+            raise too_deep(self._max_depth)
         skipped = self.skipped
         touching = False
-        for child in node.iter(include_text=True):
-            is_text = child.is_text_node
-            if is_text and not self.runs and child.is_empty_text_node:
+        for child in node.iter(True):
+            tag = _TAGS.get(child.tag_id) or child.tag
+            if tag is _TEXT and not self.runs and child.is_empty_text_node:
                 # Half of all nodes are the white space between blocks.
                 continue
-            if child.mem_id in skipped:
-                if self.page.marks.hidden.get(child.mem_id) == SCREEN_READER:
+            if (key := child.mem_id) in skipped:
+                if self.page.marks.hidden.get(key) == SCREEN_READER:
                     self.labels.append(child.text())
-            elif is_text:
+            elif tag is _TEXT:
                 text = child.text_content or ""
                 if self._preserving and "\n" in text and self.white_space.keeps_breaks(node):
                     self._add_lines(text)
                 elif self.runs or not text.isspace():
                     self.add(text)
                 touching = False
-            elif (tag := child.tag) and tag not in _SKIPPED:
-                before = len(self.runs)
-                self.element(child, tag)
-                if touching and 0 < before < len(self.runs):
+            elif tag and tag not in _SKIPPED:
+                before = len(self.runs) if touching else 0
+                if key in self._marked:
+                    self._marked_element(child, tag)
+                else:
+                    self._plain_element(child, tag)
+                if before and before < len(self.runs):
                     self._set_apart(before, child)
                 touching = True
         self.depth -= 1
 
     def element(self, node: LexborNode, tag: str) -> None:
-        if self._marked and node.mem_id in self._marked:
-            self._marked_element(node, tag)
-            return
-        attributes = node.attributes
-        readers = _INDEX.by_tag.get(tag, ())
-        if attributes:
+        (self._marked_element if node.mem_id in self._marked else self._plain_element)(node, tag)
+
+    def _plain_element(self, node: LexborNode, tag: str) -> None:
+        readers, otherwise = _BY_TAG.get(tag, _OTHER)
+        if attributes := node.attributes:
             if names := attributes.get("class"):
                 if (found := self._by_class.get(names)) is None:
                     found = self._by_class[names] = _INDEX.for_classes(names)
-                readers = found + readers
-            if not _INDEX.attributes.isdisjoint(attributes):
+                if found:
+                    readers = found + readers
+            if not _WATCHED.isdisjoint(attributes):
                 readers = _INDEX.for_attributes(attributes) + readers
-        for read in readers:
-            if read(self, node, attributes):
-                return
-        READERS.get(tag, read_other)(self, node, tag, attributes)
+        if readers:
+            for read in readers:
+                if read(self, node, attributes):
+                    return
+        otherwise(self, node, tag, attributes)
 
     def preserve(self, node: LexborNode) -> bool:
         """Read an element as one whose white space is shown, unless that is already being done."""
@@ -167,11 +180,12 @@ class Walker:
         self.children(node)
         self.style = outer
 
-    def open(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    def open(self, node: LexborNode, tag: str, attributes: Attributes) -> Box:
         if self.runs:
             self.flush()
-        self.boxes.append(Box(node, tag, attributes, self.box, len(self.leaves)))
-        self.box = len(self.boxes) - 1
+        parent, self.box = self.box, len(self.boxes)
+        self.boxes.append(box := Box(node, tag, attributes, parent, len(self.leaves)))
+        return box
 
     def close(self) -> None:
         if self.runs:
@@ -201,10 +215,12 @@ class Walker:
 
     def flush(self) -> None:
         """End the paragraph that is being collected."""
-        runs, styles, names, link_chars, kept = self.runs, self.styles, self.names, self._link_chars, self._runs_kept
-        self.runs, self.styles, self.names, self._link_chars, self._runs_kept = [], [], [], 0, None
+        runs, styles, link_chars, kept = self.runs, self.styles, self._link_chars, self._runs_kept
+        self.runs, self.styles, self._link_chars, self._runs_kept = [], [], 0, None
+        names = " ".join(self.names)
+        self.names.clear()
         text = "".join(runs)
-        if "$" in text or "\\" in text or "[latex]" in text:
+        if "\\" in text or "[latex]" in text or ("$" in text and text.count("$") > 1):
             runs, styles = self._formulas.split(runs, styles, self.visible)
             start = 0
             for index, run in enumerate(runs):
@@ -212,28 +228,32 @@ class Walker:
                     if self.heading or any(isinstance(mark, Link) for mark in styles[index]):
                         runs[index] = Formula(run)
                         continue
-                    self._paragraph(runs[start:index], styles[start:index], names, link_chars, kept)
+                    before = runs[start:index]
+                    self._paragraph("".join(before), before, styles[start:index], names, link_chars, kept)
                     formula = Math(str(run))
                     formula.kept, start, link_chars = kept, index + 1, 0
                     self.emit(formula)
             runs, styles = runs[start:], styles[start:]
-        self._paragraph(runs, styles, names, link_chars, kept)
+            text = "".join(runs)
+        self._paragraph(text, runs, styles, names, link_chars, kept)
 
     def _paragraph(
-        self, runs: list[str], styles: list[Style], names: list[str], link_chars: int, kept: str | None
+        self, text: str, runs: list[str], styles: list[Style], names: str, link_chars: int, kept: str | None
     ) -> None:
-        text = "".join(runs)
-        rewrite = self.page.marks.rewrite
-        if rewrite or has_invisible(text):
+        text = text.strip()
+        # Most text is one line with single spaces, which is far quicker to see than to bring about.
+        is_one_line = text.isprintable()
+        if self._rewrite or (not (is_one_line and text.isascii()) and has_invisible(text)):
             runs = [self._clean(run, style) for run, style in zip(runs, styles, strict=True)]
-            text = "".join(runs)
-        text = " ".join(text.split())
+            text, is_one_line = "".join(runs), False
+        if not is_one_line or "  " in text:
+            text = " ".join(text.split())
         if not text and Image not in map(type, runs):
             return
         leaf = (
-            Heading(text, runs, styles, " ".join(names), self.heading)
+            Heading(text, runs, styles, names, self.heading)
             if self.heading and text
-            else Paragraph(text, runs, styles, " ".join(names))
+            else Paragraph(text, runs, styles, names)
         )
         leaf.link_chars, leaf.kept = link_chars, kept
         link = self.link
@@ -282,8 +302,7 @@ class Walker:
     def _clean(self, run: str, style: Style) -> str:
         if type(run) is not str:
             return run
-        rewrite = self.page.marks.rewrite
-        return rewrite(self.visible(run)) if rewrite and "`" not in style else self.visible(run)
+        return self._rewrite(self.visible(run)) if self._rewrite and "`" not in style else self.visible(run)
 
     def _set_apart(self, index: int, node: LexborNode) -> None:
         left, right = self.runs[index - 1], self.runs[index]
@@ -313,7 +332,7 @@ class Walker:
             elif renamed:
                 READERS.get(renamed, read_other)(self, node, renamed, node.attributes)
             elif not (preserved and read_styled(self, node, node.attributes)):
-                self.element(node, tag)
+                self._plain_element(node, tag)
         self._preserving = preserving
         self._marked.add(key)
         if self.runs:

@@ -13,9 +13,9 @@ class WhiteSpace:
     def __init__(self, page: Page) -> None:
         self._styles = page.styles
         self._inherited: dict[int, bool] = {}
-        declaring = page.styles.declaring(lambda body, _: "white-space" in body and _DECLARED.search(body))
+        declaring = page.styles.declaring(lambda body, _: "white-space" in body and bool(_DECLARED.search(body)))
         # The elements that may say so themselves. The walk adds those that do it by a class.
-        self.preserved = {node.mem_id for node in declaring}
+        self.preserved = {node.mem_id for nodes, _ in declaring for node in nodes}
 
     def keeps_breaks(self, node: LexborNode) -> bool:
         if (keeps := self._inherited.get(node.mem_id)) is None:

@@ -57,7 +57,7 @@ def as_punctuation(text: str) -> str:
 
 def settle(line: str) -> str:
     """Turn the stand-ins back into characters, escaped where they must be."""
-    if not _STAND_IN.search(line):
+    if line.isprintable() or not _STAND_IN.search(line):
         return line
     line = _NEEDED.sub(_escape, line)
     if _STAR in line and ("*" in line or len(_FLANKING_STAR.findall(line)) > 1):
@@ -73,7 +73,7 @@ def settle(line: str) -> str:
 
 def escape_line_starts(text: str) -> str:
     """Keep a line of a paragraph from being read as a list, a heading, a quote or a rule."""
-    return _BLOCK_START.sub(r"\1\\", text) if "\n" in text or not text[:1].isalpha() else text
+    return _BLOCK_START.sub(r"\1\\", text) if "\n" in text or _BLOCK_START.match(text) else text
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-# What YAML would read as a key, a comment, a boolean or null.
-_SYNTAX = re.compile(r": | #|[: ]\Z|\A(?:y|n|yes|no|on|off|true|false|null)\Z", re.IGNORECASE)
+_KEYWORDS = frozenset(("y", "n", "yes", "no", "on", "off", "true", "false", "null"))
 # JSON leaves these as they are, but YAML forbids them or takes them for line breaks.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -16,8 +15,13 @@ def write_front_matter(values: Mapping[str, object]) -> str:
     return f"---\n{lines}---\n" if lines else ""
 
 
+def _is_syntax(text: str) -> bool:
+    """Whether YAML would read it as a key, a comment, a boolean or null."""
+    return ": " in text or " #" in text or text[-1] in ": " or text.lower() in _KEYWORDS
+
+
 def _scalar(value: object) -> str:
     text = str(value)
-    if isinstance(value, int) or (text[0].isalpha() and text.isprintable() and not _SYNTAX.search(text)):
+    if isinstance(value, int) or (text[0].isalpha() and text.isprintable() and not _is_syntax(text)):
         return text
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))

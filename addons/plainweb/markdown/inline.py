@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _DELIMITERS = (STRONG, EMPHASIS, STRIKE)
 _STARS = frozenset((STRONG, EMPHASIS))
+_ONLY_TEXT = frozenset((str,))
 _CJK = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef\u201c\u201d]")
 _CLASH = re.compile(r"``|\$[\d$]|\d\$")
 _AUTOLINK = re.compile(r"https?://[^\s<>\\]+")
@@ -45,8 +46,14 @@ class Inline:
     unwanted: tuple[Mark, ...] = ()
 
     def write(self, paragraph: Paragraph) -> str:
-        if not any(paragraph.styles) and set(map(type, paragraph.runs)) == {str}:
-            return settle(protect(paragraph.text))
+        style, *others = paragraph.styles or [()]
+        if others.count(style) == len(others) and _ONLY_TEXT.issuperset(map(type, paragraph.runs)) and paragraph.text:
+            # Most paragraphs are plain, or all of one link.
+            if not style:
+                return settle(protect(paragraph.text))
+            if len(style) == 1 and type(link := style[0]) is Link:
+                text, url = protect(paragraph.text), self._url(link, paragraph)
+                return settle(_link(text, url) if url else text)
         line = _Line(self)
         for run, style in self._pieces(paragraph, line.destinations):
             line.add(run, style)
@@ -81,13 +88,16 @@ class Inline:
         style: list[Mark] = []
         for mark in marks:
             if isinstance(mark, Link):
-                elsewhere = mark.owner is not None and mark.owner is not paragraph and not mark.owner.dropped
-                if not elsewhere and destinations.setdefault(mark, self.destination(mark)):
+                if destinations.setdefault(mark, self._url(mark, paragraph)):
                     style.append(mark)
             elif mark != CODE and mark not in self.unwanted:
                 style.append(mark)
         # Nothing can be marked up inside a code span.
         return (*style, CODE) if CODE in marks else tuple(style)
+
+    def _url(self, link: Link, paragraph: Paragraph) -> str:
+        elsewhere = link.owner is not None and link.owner is not paragraph and not link.owner.dropped
+        return "" if elsewhere else self.destination(link)
 
 
 class _Markup(str):
@@ -114,12 +124,14 @@ class _Line:
     def add(self, run: str, style: Style) -> None:
         if run is BREAK or run[:1].isspace():
             self._space(self._line_break if run is BREAK else " ", style)
-        if not (words := " ".join(run.split())):
+        if not (words := run.strip()):
             return
+        if "  " in words or not words.isprintable():
+            words = " ".join(words.split())
         text = self._markup(run, words, style)
-        kept = min(self._shared(style), self._gap_depth) if self._gap else self._shared(style)
+        kept = 0 if not self._open else min(self._shared(style), self._gap_depth) if self._gap else self._shared(style)
         still_open = [mark for mark, _ in self._open[:kept]] if kept else ()
-        opening = [mark for mark in style if mark != CODE and mark not in still_open]
+        opening = [mark for mark in style if mark != CODE and mark not in still_open] if style else []
         if len(self._open) > kept:
             first = text[0] if all(mark in _DELIMITERS for mark in opening) else "["
             self._close(kept, " " if self._gap else first, words[0])
@@ -150,11 +162,11 @@ class _Line:
         return f"{fence} {words} {fence}" if "`" in (words[0], words[-1]) else f"{fence}{words}{fence}"
 
     def _space(self, gap: str, style: Style) -> None:
-        depth = self._shared(style)
+        depth = self._shared(style) if style else 0
         self._gap_depth = min(depth, self._gap_depth) if self._gap else depth
         if gap != " " or not self._gap:
             # A link's text stays on one line.
-            self._gap = " " if any(isinstance(mark, Link) for mark in style) else gap
+            self._gap = " " if gap == " " or Link in map(type, style) else gap
 
     def _shared(self, style: Style) -> int:
         for depth, (mark, _) in enumerate(self._open):
@@ -196,9 +208,7 @@ class _Line:
         while len(self._open) > depth:
             mark, start = self._open.pop()
             if isinstance(mark, Link):
-                label, url = _join(parts[start + 1 :]), self.destinations[mark]
-                bare = label == protect(url) and _AUTOLINK.fullmatch(url)
-                parts[start:] = [f"<{url}>" if bare else f"[{protect_label(label)}]({url})"]
+                parts[start:] = [_link(_join(parts[start + 1 :]), self.destinations[mark])]
                 self._previous = _Markup(self._previous)
             elif mark not in _DELIMITERS:
                 parts.append("</" + mark[1:])
@@ -223,6 +233,11 @@ class _Line:
                 parts[-1:] = [word, mark, last[len(word) :]]
             else:
                 parts[start], self.tangled = "", True
+
+
+def _link(label: str, url: str) -> str:
+    is_bare = len(label) == len(url) and label == protect(url) and _AUTOLINK.fullmatch(url)
+    return f"<{url}>" if is_bare else f"[{protect_label(label)}]({url})"
 
 
 def _join(parts: list[str]) -> str:

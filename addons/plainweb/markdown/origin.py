@@ -16,8 +16,8 @@ from plainweb.options import OPTIONS, Options
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.{0,20000}?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)(?:\r?\n)*", re.S | re.M)
-_TITLE = re.compile(r"\s*# +(.+)")
+_FRONT_MATTER = re.compile(r"---[ \t]*[\r\n](.{0,20000}?)(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:[\r\n]+|\Z)", re.S)
+_TITLE = re.compile(r"\s*# +([^\r\n]+)")
 _ALIASES = {"date": "published", "authors": "author", "summary": "description"}
 
 

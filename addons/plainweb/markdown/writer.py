@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from plainweb.extract.blocks import Block, Code, Footnote, Heading, Item, Leaf, List, Math, Paragraph, Quote, Table
@@ -39,25 +39,27 @@ class Writer:
     def inline(self, line_break: str) -> Inline:
         return Inline(self._destination, self._image, line_break)
 
-    def blocks(self, blocks: Iterable[Block]) -> str:
+    def blocks(self, blocks: Sequence[Block]) -> str:
         written = self.written(blocks)
         if self.options.hints:
             return "\n\n".join(f"{hint_for(block)}\n{text}".lstrip("\n") for block, text in written)
         return "\n\n".join(text for _, text in written)
 
-    def written(self, blocks: Iterable[Block]) -> list[tuple[Block, str]]:
+    def written(self, blocks: Sequence[Block]) -> list[tuple[Block, str]]:
         """Each block that has something to show, with its Markdown."""
         found: list[tuple[Block, str]] = []
         other_marker = False
-        for block in _with_items_in_lists(blocks):
-            if isinstance(block, List):
+        for block in _with_items_in_lists(blocks) if Item in map(type, blocks) else blocks:
+            if isinstance(block, Leaf):
+                text = "" if block.dropped else self._block(block)
+            elif isinstance(block, List):
                 # Two lists in a row would be read as one, unless their markers differ.
                 before = found[-1][0] if found else None
                 follows = isinstance(before, List) and (before.start is None) == (block.start is None)
                 if text := self._list(block, follows and not other_marker):
                     other_marker = follows and not other_marker
             else:
-                text = "" if isinstance(block, Leaf) and block.dropped else self._block(block)
+                text = self._block(block)
             if text and not (text == _DIVIDER and (not found or found[-1][1] == _DIVIDER)):
                 found.append((block, text))
         return found[:-1] if found and found[-1][1] == _DIVIDER else found
@@ -95,6 +97,8 @@ class Writer:
         return "\n".join(lines)
 
     def _item(self, item: Item) -> str:
+        if len(item.blocks) == 1 and item.checked is None and type(only := item.blocks[0]) is Paragraph:
+            return "" if only.dropped else self._block(only)
         parts = [] if item.checked is None else ["[x] " if item.checked else "[ ] "]
         before: Block | None = None
         for block, text in self.written(item.blocks):

@@ -35,6 +35,7 @@ _LABEL = re.compile(r"lang|title|name|header|label|caption", re.I)
 _TAB = re.compile(r"(?<![a-z])tab(?:s|bed|list)?(?![a-z])", re.I)
 # A frame lies within these, and never holds their other content.
 _OUTSIDE = frozenset("article blockquote body dd details html li main td th".split())
+_UNSEEN = frozenset((None, "-comment", "script", "style", "textarea"))
 _PROSE = frozenset("blockquote dl dt h1 h2 h3 h4 h5 h6 label ol p pre summary table ul".split())
 _LEVELS, _MOST_PARTS, _LONGEST_PART, _LONGEST_TOOL = 6, 8, 200, 30
 
@@ -89,7 +90,7 @@ class _FrameReader:
         for child in children:
             if child.mem_id == node.mem_id:
                 before = False
-            elif child.mem_id in self._walker.skipped or child.tag in ("-comment", "script", "style", "textarea"):
+            elif child.mem_id in self._walker.skipped or child.tag in _UNSEEN:
                 continue
             elif child.is_text_node or child.tag in ("p", "h1", "h2", "h3", "h4"):
                 alone = False

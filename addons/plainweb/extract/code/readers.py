@@ -49,15 +49,15 @@ def read_styled(walker: Walker, node: LexborNode, attributes: Attributes) -> boo
         return False
     if (space := walker.white_space.of(node)) not in ("pre", "pre-wrap", "break-spaces"):
         return False
+    text = node.text().strip()
+    # Most are one line of prose, which no font would make code.
+    if "\n" not in text and not (node.tag == "div" and space == "pre") and len(node.css("div, br")) <= 2:
+        return False
     holders = [holder for holder in (node, node.parent, next(node.iter(), None)) if holder and holder.tag != "body"]
     monospace = any(is_monospace(walker.page.styles, holder) for holder in holders)
     if not (monospace or space == "pre") or any(child.css_first(_NOT_CODE) for child in node.iter()):
         return False
-    lines = node.text().strip().split("\n")
-    if monospace:
-        is_code = len(lines) > 1 or (node.tag == "div" and space == "pre") or len(node.css("div, br")) > 2
-    else:
-        is_code = len(lines) > 1 and code_share(lines) >= 0.6
+    is_code = monospace or ("\n" in text and code_share(text.split("\n")) >= 0.6)
     return is_code and read_listing(walker, node, attributes)
 
 
@@ -120,11 +120,11 @@ def _skip_prompt(walker: Walker, node: LexborNode, attributes: Attributes) -> bo
 
 
 RECOGNISERS = (
-    Recogniser(lambda walker, node, _: walker.preserve(node), classes="whitespace-(?:pre.*|break-spaces)"),
-    Recogniser(_skip_prompt, classes=r"(?:[\w-]*[-_])?prompt|[\w-]*Prompt"),
-    Recogniser(_read_widget, classes="|".join(_WIDGETS)),
-    Recogniser(_read_framed, classes="|".join(_FRAMED)),
-    Recogniser(_read_highlighted, classes="hljs|shiki|prism-code|codecolorer"),
+    Recogniser(lambda walker, node, _: walker.preserve(node), classes="whitespace-pre* whitespace-break-spaces"),
+    Recogniser(_skip_prompt, classes="prompt *-prompt *_prompt *Prompt"),
+    Recogniser(_read_widget, classes=" ".join(_WIDGETS)),
+    Recogniser(_read_framed, classes=" ".join(_FRAMED)),
+    Recogniser(_read_highlighted, classes="hljs shiki prism-code codecolorer"),
     Recogniser(_read_table, tags=("table",)),
     Recogniser(_read_bare_code, tags=("code",)),
     Recogniser(_read_pre, tags=("pre", "xmp", "listing", "plaintext")),

@@ -24,8 +24,11 @@ if TYPE_CHECKING:
 _SOURCE_ATTRIBUTES = ("data-tex", "data-latex", "data-formula", "data-math", "data-equation", "data-expr")
 _DISPLAY = re.compile(r"(?<!inline-)(?:display(?!style)|block)", re.I)
 _DISPLAYED_PART = "math[display=block], mjx-container[display=true], .katex-display"
-_MATHJAX_2 = r"MathJax(?:_(?:Preview|Display|CHTML|SVG|SVG_Display|MathML|PHTML))?|MJXc-display"
-_MARKED = r"math|tex|latex|arithmatex|equation|formula|(?:math|katex|mathjax|wp-katex)[-_][\w-]+|[\w-]+-math"
+_MATHJAX_2 = (
+    "MathJax MathJax_Preview MathJax_Display MathJax_CHTML MathJax_SVG MathJax_SVG_Display MathJax_MathML "
+    "MathJax_PHTML MJXc-display"
+)
+_MARKED = "math tex latex arithmatex equation formula math-* math_* katex-* katex_* mathjax-* mathjax_* wp-katex-* *-math"
 _IMAGE_CLASS = re.compile(r"(?<![^\s])(?:math|latex|tex|mathcode|equation|formula|mwe-math-[\w-]+|ql-img-[\w-]+)(?!\S)")
 _IMAGE_QUERY = re.compile(
     r"(?:(?:\.latex|\.image|(?:math|mime)tex\.cgi)\?|[?&](?:latex|tex|math|formula|cht=tx.{0,80}&chl)=)([^#]+)"
@@ -108,7 +111,7 @@ def _read_mathjax_2(walker: Walker, node: LexborNode, attributes: Attributes) ->
             if _script_kind(after.attributes) in ("math/tex", "math/mml"):
                 return True
             break
-        if after.is_element_node and not (is_preview and re.search(_MATHJAX_2, after.attributes.get("class") or "")):
+        if after.is_element_node and not (is_preview and re.search("MathJax|MJXc-display", after.attributes.get("class") or "")):
             break
         after = after.next
     return _read_rendered(walker, node, attributes)
@@ -198,7 +201,7 @@ def _read_image(walker: Walker, node: LexborNode, attributes: Attributes) -> boo
 RECOGNISERS = (
     Recogniser(_read_attribute, attributes=_SOURCE_ATTRIBUTES),
     Recogniser(_read_mathjax_2, classes=_MATHJAX_2),
-    Recogniser(_read_rendered, tags=("mjx-container",), classes="katex|katex-display|mwe-math-element"),
+    Recogniser(_read_rendered, tags=("mjx-container",), classes="katex katex-display mwe-math-element"),
     Recogniser(_read_marked, tags=("math-renderer", "eq"), classes=_MARKED),
     Recogniser(_read_mathml, tags=("math", "m:math", "mml:math")),
     Recogniser(_read_script, tags=("script",)),

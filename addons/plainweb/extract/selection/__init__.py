@@ -6,6 +6,7 @@ from plainweb.extract.repeats import drop_repeats
 
 # A page with fewer bytes of text than this is too small for the model to judge.
 _TINY = 300
+_BOILERPLATE = [f"boilerplate ({percent}% like content)" for percent in range(101)]
 
 
 def select_content(page: Page) -> None:
@@ -46,6 +47,7 @@ def _choose(page: Page) -> None:
             mend(choice)
         if is_doubtful(choice, expected):
             page.notices.append(Notice("unsure", "Some of this page's content may have been left out.", "ai=full"))
+    percents = np.rint(100 * choice.chances).astype(int).tolist()
     for index in np.flatnonzero(~choice.keep).tolist():
         if not (leaf := page.leaves[index]).kept and not leaf.dropped:
-            leaf.dropped = choice.reasons.get(index) or f"boilerplate ({choice.chances[index]:.0%} like content)"
+            leaf.dropped = choice.reasons.get(index) or _BOILERPLATE[percents[index]]

@@ -5,6 +5,7 @@ after one such thing.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
@@ -21,7 +22,7 @@ _ADVERT = r"ads?|adv|advert[a-z]*|adsbygoogle|sponsored|werbung|watermark"
 _LINK_BOX = (
     r"share|sharing|sharedaddy|social|related|relatedposts|recommend[a-z]*|breadcrumbs?|read-?(?:more|next|also)"
 )
-_CLUTTER = re.compile(rf"(?<![^\s_-])(?:({_ADVERT})|{_LINK_BOX})(?![^\s_-])")
+_CLUTTER = re.compile(rf"[\s_-](?=[abrsw])(({_ADVERT})|{_LINK_BOX})(?![^\s_-])")
 _CONTROL_TAGS = ("button", "form", "nav", "aside", "footer")
 _PROSE_TAGS = frozenset("p ul ol li dl dt dd blockquote details summary figure figcaption h2 h3 h4 h5 h6".split())
 _STRUCTURE_TAGS = ("ul", "ol", "dl", "blockquote", "details", "figure")
@@ -42,7 +43,8 @@ class Choice:
 
     def within(self, values: Numbers) -> Floats:
         """The sum over each group's leaves."""
-        running = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+        running = np.zeros(len(values) + 1)
+        np.add.accumulate(values, dtype=np.float64, out=running[1:])
         sums: Floats = running[self.features.ends] - running[self.features.starts]
         return sums
 
@@ -50,7 +52,8 @@ class Choice:
         return self.within(self.features.sizes * self.keep)
 
     def span(self, group: int) -> range:
-        return range(self.features.starts[group], self.features.ends[group])
+        box = self.features.boxes[group]
+        return range(box.start, box.end)
 
     def drop(self, group: int, reason: str) -> None:
         span = self.span(group)
@@ -166,16 +169,15 @@ def _chance_needed(choice: Choice, group: int, enclosed: bool, linked: float) ->
 def _keep_headings_with_sections(choice: Choice) -> None:
     features, keep = choice.features, choice.keep
     texts = np.flatnonzero(features.sizes > 0)
+    places = texts.tolist()
     for position in np.flatnonzero(features.headings[texts])[::-1].tolist():
-        index, following = texts[position], texts[position + 1 : position + 4]
-        # Under a poster's name, a second heading is their rank.
-        is_subtitle = (
-            keep[texts[position - 1]] and features.headings[texts[position - 1]] and choice.chances[index] < 0.1
-        )
-        if not keep[index] and len(following) and keep[following[0]]:
-            keep[index] = not (is_subtitle and features.linked[texts[position - 1]])
-        elif keep[index] and not keep[following].any() and features.linked[index] < 0.5 and choice.chances[index] < 0.6:
-            keep[index] = False
+        before, index, following = places[position - 1], places[position], places[position + 1 : position + 4]
+        if keep[index]:
+            keep[index] = choice.chances[index] >= 0.6 or features.linked[index] >= 0.5 or keep[following].any()
+        elif following and keep[following[0]]:
+            # Under a poster's name, a second heading is their rank.
+            is_subtitle = keep[before] and features.headings[before] and choice.chances[index] < 0.1
+            keep[index] = not (is_subtitle and features.linked[before])
 
 
 def _keep_records_whole(choice: Choice) -> None:
@@ -210,9 +212,8 @@ def _is_author(choice: Choice, index: int) -> bool:
     if not isinstance(leaf, Paragraph) or not 1 < len(leaf.text) < 80:
         return False
     names = f"{leaf.names} {choice.features.names[choice.features.leaf_group[index]]}".lower()
-    return any(word in names for word in _AUTHOR_NAMES) or any(
-        type(mark) is Link and PROFILE.search(mark.href) for style in leaf.styles[:4] for mark in style
-    )
+    links = [mark.href for style in leaf.styles[:4] for mark in style if type(mark) is Link] if leaf.link_chars else ()
+    return any(map(names.__contains__, _AUTHOR_NAMES)) or any(map(PROFILE.search, links))
 
 
 def _keep_price_and_specifications(choice: Choice) -> None:
@@ -254,14 +255,16 @@ def _keep_footnotes(choice: Choice) -> None:
 def _keep_pictures(choice: Choice) -> None:
     """A picture or a divider shares the fate of the text around it."""
     features = choice.features
-    in_body = choice.kept_sizes() > 0.5 * choice.sizes
-    texts = np.flatnonzero(features.sizes > 0)
-    for index in np.flatnonzero(features.sizes == 0).tolist():
-        group = features.leaf_group[index]
-        while group and not choice.sizes[group]:
-            group = features.parents[group]
-        after = np.searchsorted(texts, index)
-        choice.keep[index] = in_body[group] and choice.keep[texts[max(after - 1, 0) : after + 1]].any()
+    texts, pictures = features.sizes.nonzero()[0], (features.sizes == 0).nonzero()[0]
+    if not len(pictures) or not len(texts):
+        choice.keep[pictures] = True
+        return
+    groups = features.leaf_group[pictures]
+    while (wordless := choice.sizes[groups] == 0).any():
+        groups[wordless] = features.parents[groups[wordless]]
+    after = texts.searchsorted(pictures)
+    beside = choice.keep[texts.take(after - 1, mode="clip")] | choice.keep[texts.take(after, mode="clip")]
+    choice.keep[pictures] = beside & (choice.kept_sizes() > 0.5 * choice.sizes)[groups]
 
 
 def drop_clutter(choice: Choice) -> None:
@@ -274,18 +277,22 @@ def drop_clutter(choice: Choice) -> None:
         box = features.boxes[group]
         # A section's id is often made from its heading.
         match = _CLUTTER.search(
-            (box.attributes.get("class") or "").lower() if box.tag == "section" else features.names[group]
+            f" {box.attributes.get('class') or ''}".lower() if box.tag == "section" else features.names[group]
         )
-        if match and (match[1] or linked[group] >= 0.4 * choice.sizes[group]) and features.headings[box.start] != 1:
-            choice.drop(group, f"named {match[0]}")
+        if match and (match[2] or linked[group] >= 0.4 * choice.sizes[group]) and features.headings[box.start] != 1:
+            choice.drop(group, f"named {match[1]}")
 
 
 def _drop_copies(choice: Choice) -> None:
     """Pages hold a section once for each size of screen."""
     features, seen = choice.features, set()
-    for group in np.flatnonzero(choice.kept_sizes() > 15)[1:].tolist():
-        if (box := features.boxes[group]).tag in ("div", "section"):
-            key = (int(features.parents[group]), *(leaf.text for leaf in choice.leaves[box.start : box.end]))
+    groups = np.flatnonzero(choice.kept_sizes() > 15)[1:]
+    # Only siblings of one size can be copies.
+    marks = (features.parents[groups] * 1e9 + choice.sizes[groups].round(1)).tolist()
+    counts = Counter(marks)
+    for group, mark in zip(groups.tolist(), marks, strict=True):
+        if counts[mark] > 1 and (box := features.boxes[group]).tag in ("div", "section"):
+            key = (mark, *(leaf.text for leaf in choice.leaves[box.start : box.end]))
             if key in seen:
                 choice.drop(group, "a copy")
             seen.add(key)

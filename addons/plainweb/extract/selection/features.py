@@ -1,5 +1,6 @@
 """What the model sees of a page: numbers and words for each leaf, and for each group of leaves."""
 
+import itertools
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
@@ -19,22 +20,18 @@ from plainweb.extract.selection.words import (
     Floats,
     Ints,
     Numbers,
-    Words,
-    split_words,
+    Bag,
+    split_names,
+    split_texts,
 )
 
 # How much of a long text or list of names is looked at.
-_TEXT_HEAD, _TEXT_TAIL, _NAMES = 240, 40, 160
+_TEXT_HEAD, _TEXT_TAIL, _NAMES = 136, 24, 120
 _NAMING_ATTRIBUTES = frozenset(("id", "role", "itemprop", "itemtype", "data-testid", "aria-label", "aria-hidden"))
 _KINDS = {Paragraph: "xtext", Code: "xcode", Table: "xtable", Math: "xtable", Divider: "xrule", Heading: "xheading"}
-_BUCKETS = 1 << 14
-
-
-class Bag(NamedTuple):
-    """Word hashes, and the row that each belongs to, in row order."""
-
-    hashes: Ints
-    owners: Ints
+_LEVELS = ("", *(f" xlevel{letter}" for letter in "abcdef"))
+_NOT_PAGES = ("javascript", "mailto")
+_BUCKETS = 1 << 13
 
 
 class Features(NamedTuple):
@@ -42,12 +39,14 @@ class Features(NamedTuple):
 
     leaf_numbers: Floats
     leaf_words: Bag
-    leaf_names: Bag
     leaf_group: Ints
     # About how many words each leaf has.
     sizes: Floats
     group_numbers: Floats
-    group_names: Bag
+    # The distinct lists of names, and which of them each leaf and each group has.
+    name_words: Bag
+    leaf_name: Ints
+    group_name: Ints
     parents: Ints
     starts: Ints
     ends: Ints
@@ -66,33 +65,31 @@ class Features(NamedTuple):
 
 def describe(page: Page) -> Features:
     leaves = page.leaves
-    group_of, groups, names = _group(page.boxes)
+    group_of, groups, names, shapes = _group(page.boxes)
     names[0] = f"{_page_names(page)} {names[0]}"
     parents = np.array([group_of[box.parent] for box in groups])
-    starts, ends = np.array([(box.start, box.end) for box in groups]).T
+    starts, ends = np.array([box.start for box in groups]), np.array([box.end for box in groups])
     texts = [leaf.text for leaf in leaves]
     said = [page.metadata.get("title") or "", page.metadata.get("description") or ""]
     samples = [t if len(t) <= _TEXT_HEAD + _TEXT_TAIL else f"{t[:_TEXT_HEAD]} {t[-_TEXT_TAIL:]}" for t in texts + said]
-    words = split_words(samples)
-    headings = np.array([leaf.level if type(leaf) is Heading else 0 for leaf in leaves])
-    chars = np.fromiter(map(len, texts), np.float32, len(texts))
-    linked = np.minimum(np.array([leaf.link_chars for leaf in leaves], np.float32) / (chars + 1e-3), 1)
-    leaf_numbers, sizes, totals, title = _leaf_numbers(texts, words, chars, linked, headings)
-    shapes = _first_equal(
-        [(box.tag, (box.attributes.get("class") or "").partition(" ")[0].rstrip("0123456789")) for box in groups]
-    )
+    words, kinds = split_texts(samples)
+    leaf_names, facts = _look_at(page)
+    headings, linked = facts[0].astype(np.intp), np.minimum(facts[1] / (facts[2] + 1e-3), 1)
+    leaf_numbers, sizes, totals, title = _leaf_numbers(texts, words, kinds, facts, linked)
     leaf_group = np.array([group_of[leaf.box] for leaf in leaves])
-    own = words.owners < len(leaves)
-    leaf_names = split_words(list(map(_leaf_names, leaves)), names=True)
-    group_names = split_words(names, names=True)
+    own = words.owners.searchsorted(len(leaves))
+    # Most lists of names are there many times over.
+    distinct: dict[str, int] = {}
+    name_of = np.array([distinct.setdefault(name, len(distinct)) for name in leaf_names + names])
     return Features(
         leaf_numbers,
-        Bag(words.hashes[own], words.owners[own]),
-        Bag(leaf_names.hashes, leaf_names.owners),
+        Bag(words.hashes[:own], words.owners[:own]),
         leaf_group,
         sizes,
         _group_numbers(shapes, parents, starts, ends, totals, title),
-        Bag(group_names.hashes, group_names.owners),
+        split_names(list(distinct)),
+        name_of[: len(leaves)],
+        name_of[len(leaves) :],
         parents,
         starts,
         ends,
@@ -106,24 +103,35 @@ def describe(page: Page) -> Features:
     )
 
 
-def _group(boxes: list[Box]) -> tuple[list[int], list[Box], list[str]]:
+def _group(boxes: list[Box]) -> tuple[list[int], list[Box], list[str], Ints]:
+    """Each box's group, and each group's outermost box, names and shape."""
     group_of: list[int] = []
     groups: list[Box] = []
     names: list[str] = []
-    last: Box | None = None
+    shapes: list[int] = []
+    first_of_shape: dict[str, int] = {}
+    known: dict[tuple[str, str | None], tuple[str, str]] = {}
+    start, end, group = -1, -1, -1
     for box in boxes:
         attributes = box.attributes
-        name = f"t{box.tag} {(attributes.get('class') or '')[:_NAMES]}"
+        if (found := known.get(key := (box.tag, attributes.get("class")))) is None:
+            classes = key[1] or ""
+            shape = f"{box.tag} {classes.partition(' ')[0].rstrip('0123456789')}"
+            found = known[key] = f"t{box.tag} {classes[:_NAMES]}", shape
+        name, shape = found
         if not _NAMING_ATTRIBUTES.isdisjoint(attributes):
-            name += "".join([f" {(attributes[key] or '')[-40:]}" for key in attributes if key in _NAMING_ATTRIBUTES])
-        if last and last.start == box.start and last.end == box.end:
+            for attribute, value in attributes.items():
+                if value and attribute in _NAMING_ATTRIBUTES:
+                    name = f"{name} {value[-40:]}"
+        if box.start == start and box.end == end:
             names[-1] += " " + name
         else:
+            start, end, group = box.start, box.end, group + 1
             groups.append(box)
             names.append(name)
-        group_of.append(len(groups) - 1)
-        last = box
-    return group_of, groups, names
+            shapes.append(first_of_shape.setdefault(shape, group))
+        group_of.append(group)
+    return group_of, groups, names, np.array(shapes)
 
 
 def _page_names(page: Page) -> str:
@@ -133,31 +141,50 @@ def _page_names(page: Page) -> str:
     return " ".join(f"p{word[:24].lower()}" for word in words if word)
 
 
-def _leaf_names(leaf: Leaf) -> str:
-    kind = _KINDS[type(leaf)]
-    if not isinstance(leaf, Paragraph):
-        return kind
-    if isinstance(leaf, Heading):
-        kind += " xlevel" + "abcdef"[leaf.level - 1]
-    if len(leaf.runs) > 1 or not leaf.text:
-        kind += " ximage" * (Image in map(type, leaf.runs))
-    for mark in leaf.styles[0]:
-        if type(mark) is Link:
-            href = mark.href
-            kind += (
-                " xjump" if href[:1] in "#" else " xscript" if href.startswith(("javascript", "mailto")) else " xlink"
-            )
-        else:
-            kind += " xstrong" if mark == STRONG else " xemphasis" if mark == EMPHASIS else " xmark"
-    return f"{kind} {leaf.names[:_NAMES]}"
+def _look_at(page: Page) -> tuple[list[str], Floats]:
+    """Each leaf's names, and a row for each fact in the order of the tuple below."""
+    declared, host = page.linked_data.prose(), "".join((page.url or "").split("/")[2:3]) or "?"
+    names: list[str] = []
+    facts: list[int] = []
+    for leaf in page.leaves:
+        text, name, href, level, runs = leaf.text, _KINDS[type(leaf)], "", 0, 1
+        if isinstance(leaf, Paragraph):
+            if type(leaf) is Heading:
+                name += _LEVELS[level := leaf.level]
+            if ((runs := len(leaf.runs)) > 1 or not text) and Image in map(type, leaf.runs):
+                name += " ximage"
+            for mark in leaf.styles[0]:
+                if type(mark) is Link:
+                    href = mark.href
+                    name += " xjump" if href[:1] in "#" else " xscript" if href.startswith(_NOT_PAGES) else " xlink"
+                else:
+                    name += " xstrong" if mark == STRONG else " xemphasis" if mark == EMPHASIS else " xmark"
+            if leaf.names:
+                name = f"{name} {leaf.names[:_NAMES]}"
+        names.append(name)
+        size, last = len(text), text[-1:]
+        facts += (
+            level,
+            leaf.link_chars,
+            size,
+            runs,
+            len(href),
+            "//" in href and host not in href,
+            last in '.!?。！？”"',
+            last in ".…]" and text.endswith(("...", "…", "…]")),
+            size > 12 and text[:30] in declared,
+            len(declared) > 1500,
+        )
+    return names, np.array(facts, np.float32).reshape(len(names), -1).T
 
 
 def _leaf_numbers(
-    texts: list[str], words: Words, chars: Floats, linked: Floats, headings: Ints
+    texts: list[str], words: Bag, kinds: Floats, facts: Floats, linked: Floats
 ) -> tuple[Floats, Floats, Floats, int]:
     """The numbers, the sizes, the amounts that add up over a group, and the title."""
     count = len(texts)
-    kinds = words.kinds[:count] / (words.kinds[:count].sum(1, keepdims=True))
+    headings, _, chars, runs, href_chars, *flags = facts
+    kinds = kinds[:count] / (kinds[:count].sum(1, keepdims=True))
     # An ideograph carries about as much as a short word.
     sizes = chars * (1 + 3 * kinds[:, IDEOGRAPH]) / 6
     prose = sizes * (1 - linked) * np.clip(sizes / 10 - 0.5, 0, 1)
@@ -183,7 +210,7 @@ def _leaf_numbers(
     title_match = title_share**2 * np.minimum(lengths[:count] / lengths[count], 1)
     title = int(np.argmax(title_match * (1 + (headings > 0)) + 0.7 * (headings == 1) - 0.3 * linked))
 
-    before, prose_before = np.cumsum(sizes) - sizes, np.cumsum(prose) - prose / 2
+    before, prose_before, places = sizes.cumsum() - sizes, prose.cumsum() - prose / 2, np.arange(count)
     total, total_prose = sizes.sum() + 1, prose.sum() + 1
     numbers = [
         np.log1p(sizes) / 2,
@@ -193,10 +220,11 @@ def _leaf_numbers(
         linked,
         linked > 0.9,
         linked == 0,
-        *(np.sqrt(kinds[:, kind]) * 2 for kind in (UPPER, DIGIT, STOP, COMMA, OTHER)),
+        *np.sqrt(kinds.T[[UPPER, DIGIT, STOP, COMMA, OTHER]]) * 2,
         kinds[:, LOWER] + kinds[:, IDEOGRAPH],
-        np.array([text[-1:] in '.!?。！？”"' for text in texts]),
-        np.array([text.endswith(("...", "…", "…]")) for text in texts]),
+        np.log(runs) / 2,
+        np.log1p(href_chars) / 4,
+        *flags,
         np.log1p(copies) / 2,
         repeated,
         title_share,
@@ -204,11 +232,11 @@ def _leaf_numbers(
         description_share,
         topical,
         share(frequency == 1),
-        np.arange(count) == title,
-        np.arange(count) > title,
-        _signed_log(np.arange(count) - title) / 4,
+        places == title,
+        places > title,
+        _signed_log(places - title) / 4,
         _signed_log(prose_before - prose_before[title]) / 6,
-        np.arange(count) / count,
+        places / count,
         before / total,
         prose_before / total_prose,
         np.full(count, np.log(total) / 4 - 1.5),
@@ -228,9 +256,7 @@ def _group_numbers(shape: Ints, parents: Ints, starts: Ints, ends: Ints, totals:
     count = len(parents)
     # The prose of a group's own paragraphs, which is what makes one the body of an article.
     direct = np.bincount(parents, prose * (leaves <= 2), count)
-    _, first, family, alike = np.unique(
-        parents * count + shape, return_index=True, return_inverse=True, return_counts=True
-    )
+    family = _first_equal((parents * count + shape).tolist())
     numbers = [
         np.log1p(size) / 4,
         np.log1p(prose) / 4,
@@ -251,8 +277,8 @@ def _group_numbers(shape: Ints, parents: Ints, starts: Ints, ends: Ints, totals:
         starts == starts[parents],
         ends == ends[parents],
         np.log1p(np.bincount(parents, minlength=count)) / 2,
-        np.log(alike[family]) / 2,
-        first[family] == np.arange(count),
+        np.log(np.bincount(family)[family]) / 2,
+        family == np.arange(count),
         np.bincount(family, size)[family] / size[parents],
         np.bincount(family, prose)[family] / prose[0],
         np.log(np.bincount(shape)[shape]) / 3,
@@ -272,7 +298,7 @@ def _roles(shapes: Ints, parents: Ints) -> Ints:
 def _first_equal(values: Iterable[Hashable]) -> Ints:
     """For each value, the index of the first that equals it."""
     first: dict[Hashable, int] = {}
-    return np.array([first.setdefault(value, index) for index, value in enumerate(values)])
+    return np.fromiter(map(first.setdefault, values, itertools.count()), np.intp)
 
 
 def _signed_log(values: Numbers) -> Numbers:

@@ -1,4 +1,4 @@
-"""The trained networks, run with numpy."""
+"""The trained network, run with numpy."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -18,27 +18,16 @@ WEIGHTS = Path(__file__).with_name("model.npz")
 class Model:
     def __init__(self, arrays: Mapping[str, Any]) -> None:
         self._word_rows, self._name_rows = rows_of(arrays["word_hashes"]), rows_of(arrays["name_hashes"])
-        # The first axis of each array counts the members: networks whose answers are averaged. They run side by side,
-        # each in its own columns, since one wide operation costs less than several narrow ones.
-        weights = {name: arrays[name].astype(np.float32) for name in arrays if not name.endswith("_hashes")}
-        self._members = len(weights["out"])
-        self._weights = weights | {name: np.hstack(list(weights[name])) for name in ("words", "names")}
-        self._weights["out"] = weights["out"].reshape(-1, 1) * np.eye(self._members, dtype=np.float32).repeat(
-            weights["out"].shape[1], 0
-        )
-        self._blas = ThreadpoolController()
+        self._weights = {name: arrays[name].astype(np.float32) for name in arrays if not name.endswith("_hashes")}
+        self._blas = ThreadpoolController().select(user_api="blas")
 
     def chances(self, features: Features) -> Floats:
         """How likely each leaf is to be main content."""
         graph = connect(features, self._word_rows, self._name_rows)
-        graph = graph._replace(
-            leaf_numbers=np.tile(graph.leaf_numbers, self._members),
-            group_numbers=np.tile(graph.group_numbers, self._members),
-        )
         # On matrices this small, more threads only burn time.
-        with self._blas.limit(limits=1, user_api="blas"):
+        with self._blas.limit(limits=1):
             logits, _ = score(self._weights, graph, _Numpy())
-        chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2).mean(1)
+        chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
         return chances
 
 
@@ -56,12 +45,9 @@ def rows_of(hashes: Ints) -> Ints:
 
 class _Numpy:
     def dense(self, inputs: tuple[Floats, ...], weights: Floats, bias: Floats) -> Floats:
-        count, members = len(inputs[0]), len(weights)
-        joined = np.concatenate([each.reshape(count, members, -1) for each in inputs], 2)
-        result = np.empty((count, *bias.shape), np.float32)
-        np.matmul(joined.swapaxes(0, 1), weights, out=result.swapaxes(0, 1))
+        result: Floats = np.concatenate(inputs, 1) @ weights
         result += bias
-        return np.maximum(result, 0, out=result).reshape(count, -1)
+        return np.maximum(result, 0, out=result)
 
     def maximum(self, first: Floats, second: Floats) -> Floats:
         return np.maximum(first, second)
@@ -72,11 +58,11 @@ class _Numpy:
     def running_sum(self, array: Floats) -> Floats:
         sums = np.zeros((len(array) + 1, array.shape[1]), np.float32)
         # numpy adds up one column at a time, and as complex numbers it does two.
-        np.cumsum(array.view(np.complex64), 0, out=sums[1:].view(np.complex64))
+        array.view(np.complex64).cumsum(0, out=sums[1:].view(np.complex64))
         return sums
 
     def embed(self, table: Floats, tokens: Tokens) -> Floats:
         counts = np.bincount(tokens.owners, minlength=tokens.length)
         sums = self.running_sum(table.take(tokens.rows, 0))
-        ends = np.cumsum(counts)
+        ends = counts.cumsum()
         return (sums.take(ends, 0) - sums.take(ends - counts, 0)) / np.sqrt(counts + 1, dtype=np.float32)[:, None]

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from plainweb.extract.selection.features import Bag, Features
-from plainweb.extract.selection.words import Ints
+from plainweb.extract.selection.features import Features
+from plainweb.extract.selection.words import Bag, Ints
 
 ROUNDS = 2
 _WINDOW = 6
@@ -27,18 +27,19 @@ class Tokens(NamedTuple):
 
 
 class Graph(NamedTuple):
-    """A branch is a group of several leaves. A field that ends in `_leaf`, `_group` or `_branch` holds such indices."""
+    """A branch is a group of several leaves. A field that ends in `_leaf`, `_name` and so on holds such indices."""
 
     leaf_numbers: Any
     group_numbers: Any
     words: Tokens
     first_words: Tokens
-    leaf_names: Tokens
-    group_names: Tokens
+    names: Tokens
+    group_name: Any
     # A row a leaf.
     weights: Any
     weights_before: Any
     weights_after: Any
+    own_name: Any
     own_group: Any
     own_branch: Any
     previous_leaf: Any
@@ -75,15 +76,15 @@ def score(weights: Mapping[str, Any], graph: Graph, ops: Operations) -> tuple[An
     def layer(name: str, *inputs: Any) -> Any:
         return ops.dense(inputs, weights[name], weights[f"{name}.bias"])
 
-    rows, words, names = ops.rows, weights["words"], weights["names"]
-    groups = layer("group", graph.group_numbers, ops.embed(names, graph.group_names))
+    rows, words, names = ops.rows, weights["words"], ops.embed(weights["names"], graph.names)
+    groups = layer("group", graph.group_numbers, rows(names, graph.group_name))
     branches = rows(groups, graph.same_group)
     leaves = layer(
         "leaf",
         graph.leaf_numbers,
         ops.embed(words, graph.words),
         ops.embed(words, graph.first_words),
-        ops.embed(names, graph.leaf_names),
+        rows(names, graph.own_name),
         rows(groups, graph.own_group),
     )
     for turn in range(ROUNDS):
@@ -140,11 +141,12 @@ def connect(features: Features, word_rows: Ints, name_rows: Ints) -> Graph:
         features.group_numbers,
         _tokens(words, word_rows, count),
         _tokens(Bag(words.hashes[is_first], words.owners[is_first]), word_rows, count),
-        _tokens(features.leaf_names, name_rows, count),
-        _tokens(features.group_names, name_rows, len(is_branch)),
+        _tokens(features.name_words, name_rows, max(features.leaf_name.max(), features.group_name.max()) + 1),
+        features.group_name,
         weights=_column(weights),
         weights_before=_column(running[:-1] - running[window_starts] + 1),
         weights_after=_column(running[window_ends] - running[1:] + 1),
+        own_name=features.leaf_name,
         own_group=own,
         own_branch=branch_of[np.where(is_branch[own], own, features.parents[own])],
         previous_leaf=np.maximum(leaf - 1, 0),

@@ -12,7 +12,6 @@ type Numbers = NDArray[Any]
 
 HASH_BITS = 20
 SPACE, LOWER, UPPER, DIGIT, IDEOGRAPH, STOP, COMMA, OTHER = range(8)
-KINDS = 8
 
 _RANGES = (
     (LOWER, "az"),
@@ -27,46 +26,68 @@ _RANGES = (
 )
 _SINGLES = ((SPACE, " \n\t\r"), (STOP, ".!?。！？؟।"), (COMMA, ",;，、；،"))
 _MULTIPLIER = np.uint32(2654435761)
-# A multiplier for each place in a word.
-_PLACES = (np.arange(1, 33, dtype=np.uint32) * _MULTIPLIER) ** 3 | 1
 
 
-class Words(NamedTuple):
-    """`owners` says which text each word is from. A mark of punctuation, or an ideograph, is a word."""
+class Bag(NamedTuple):
+    """Word hashes, and the text that each is from, in order. A mark of punctuation, or an ideograph, is a word."""
 
     hashes: Ints
     owners: Ints
-    # One row a text.
-    kinds: Floats
 
 
-def split_words(texts: list[str], *, names: bool = False) -> Words:
-    """With `names` the texts are class names: `postBody_2` is `post` and `body`."""
-    codes = np.frombuffer((" ".join(texts) + " ").encode("utf-32-le", "replace"), np.uint32)
-    kinds = _kind_table().take(codes, mode="clip")
-    owners = np.repeat(np.arange(len(texts)), np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
-    counts = np.bincount(owners * KINDS + kinds, minlength=len(texts) * KINDS).reshape(-1, KINDS)
-    joins = (kinds == LOWER) | (kinds == UPPER) if names else (kinds >= LOWER) & (kinds <= DIGIT)
+def split_texts(texts: list[str]) -> tuple[Bag, Floats]:
+    """The words, and how many characters of each kind each text has. A text is under 255 characters long."""
+    codes, kinds, ends = _characters(texts)
+    joins = kinds - np.uint8(LOWER) <= DIGIT - LOWER
     first = ~joins
-    first[1:] |= ~joins[:-1]
+    first[1:] |= first[:-1]
+    # Each kind is counted in a byte of its own.
+    counts = np.add.reduceat((1 << np.arange(0, 64, 8, "<u8")).take(kinds), ends[:-1]).astype("<u8", copy=False)
+    return _words(codes, first, kinds, ends), counts.view(np.uint8).reshape(-1, 8).astype(np.float32)
+
+
+def split_names(names: list[str]) -> Bag:
+    """The words of class names: `postBody_2` is `post` and `body`."""
+    codes, kinds, ends = _characters(names)
+    is_lower, is_upper = kinds == LOWER, kinds == UPPER
+    letters = is_lower | is_upper
+    first = ~letters
+    first[1:] |= first[:-1] | (is_upper[1:] & is_lower[:-1])
+    return _words(codes, first, letters, ends)
+
+
+def _characters(texts: list[str]) -> tuple[NDArray[np.uint32], NDArray[np.uint8], Ints]:
+    """A number and a kind for each character, and where each text starts. A space follows each text."""
+    points = np.frombuffer((" ".join(texts) + " ").encode("utf-32-le", "replace"), np.uint32)
+    codes = _code_table().take(points, mode="clip")
+    ends = np.array([0, *map(len, texts)]).cumsum() + np.arange(len(texts) + 1)
+    return codes, codes.astype(np.uint8) & 7, ends
+
+
+def _words(codes: NDArray[np.uint32], first: NDArray[np.bool_], wanted: Numbers, ends: Ints) -> Bag:
+    """`first` says where a word starts, and `wanted` is not zero at the start of one that counts."""
     first[0] = True
-    if names:
-        first[1:] |= (kinds[1:] == UPPER) & (kinds[:-1] == LOWER)
-    starts = np.flatnonzero(first)
-    # Letter case is folded, and all digits are alike.
-    folded = np.where(kinds == DIGIT, 48, codes + (kinds == UPPER) * np.uint32(32))
-    places = np.arange(len(codes)) - np.repeat(starts, np.diff(starts, append=len(codes)))
-    sums = np.add.reduceat(folded * _PLACES.take(places, mode="clip"), starts, dtype=np.uint32)
-    real = joins[starts] if names else kinds[starts] != SPACE
-    hashes = ((sums[real] ^ (sums[real] >> 15)) * _MULTIPLIER) >> (32 - HASH_BITS)
-    return Words(hashes.astype(np.intp), owners[starts[real]], counts.astype(np.float32))
+    # Each character is mixed with the next in its word, so that order counts.
+    following = np.empty_like(codes)
+    following[-1] = 0
+    np.multiply(codes[1:] >> 8, ~first[1:], out=following[:-1])
+    starts = first.nonzero()[0]
+    real = wanted[starts].nonzero()[0]
+    sums = np.add.reduceat((codes >> 3) * (following | 1), starts, dtype=np.uint32)[real]
+    hashes = ((sums ^ (sums >> 15)) * _MULTIPLIER) >> (32 - HASH_BITS)
+    edges = starts[real].searchsorted(ends)
+    return Bag(hashes.astype(np.intp), np.arange(len(ends) - 1).repeat(edges[1:] - edges[:-1]))
 
 
 @cache
-def _kind_table() -> NDArray[np.uint8]:
-    table = np.full(0x10000, OTHER, np.uint8)
+def _code_table() -> NDArray[np.uint32]:
+    """Each character's kind in the lowest three bits, under a hash that folds letter case and all digits."""
+    kinds = np.full(0x10000, OTHER, np.uint32)
     for kind, ends in _RANGES:
-        table[ord(ends[0]) : ord(ends[1]) + 1] = kind
+        kinds[ord(ends[0]) : ord(ends[1]) + 1] = kind
     for kind, characters in _SINGLES:
-        table[list(map(ord, characters))] = kind
+        kinds[list(map(ord, characters))] = kind
+    folded = np.where(kinds == DIGIT, 48, np.arange(0x10000, dtype=np.uint32) + (kinds == UPPER) * np.uint32(32))
+    mixed = folded * _MULTIPLIER
+    table: NDArray[np.uint32] = ((mixed ^ (mixed >> 15)) * _MULTIPLIER) >> 3 << 3 | kinds
     return table

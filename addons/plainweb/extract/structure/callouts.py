@@ -22,10 +22,10 @@ _WORDS = {
     "CAUTION": "caution danger error",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_FAMILIES = "admonition|admonitionblock|callout|notecard|markdown-alert|theme-admonition|starlight-aside"
+_FAMILIES = "admonition admonitionblock callout notecard markdown-alert theme-admonition starlight-aside"
 # These names are also given to things that are no callouts, so they count only with a kind beside them.
-_WEAK_FAMILIES = "alert|custom-block|note|tip|warning|caution|important|hint"
-_FAMILY = re.compile(rf"(?<!\S)(?:{_FAMILIES})(?!\S)")
+_WEAK_FAMILIES = "alert custom-block note tip warning caution important hint"
+_FAMILY = re.compile(rf"(?<!\S)(?:{_FAMILIES.replace(' ', '|')})(?!\S)")
 _TITLE_NAME = re.compile(r"title|head", re.I)
 _MAX_LEAVES = 40
 
@@ -54,4 +54,4 @@ def read_callout(walker: Walker, node: LexborNode, attributes: Attributes) -> bo
     return True
 
 
-RECOGNISERS = (Recogniser(read_callout, classes=f"{_FAMILIES}|{_WEAK_FAMILIES}"),)
+RECOGNISERS = (Recogniser(read_callout, classes=f"{_FAMILIES} {_WEAK_FAMILIES}"),)

@@ -69,7 +69,7 @@ RECOGNISERS = (
     Recogniser(
         read_reference,
         tags=("sup",),
-        classes="footnote-ref|footnote-reference|footnote-anchor|fn-ref",
+        classes="footnote-ref footnote-reference footnote-anchor fn-ref",
         attributes=("role=doc-noteref",),
     ),
 )

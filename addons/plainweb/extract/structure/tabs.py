@@ -73,4 +73,4 @@ def _by_order(row: LexborNode, count: int) -> list[LexborNode]:
     return []
 
 
-RECOGNISERS = (Recogniser(read_tabs, classes="tabs|tabbed-labels|nav-tabs", attributes=("role=tablist",)),)
+RECOGNISERS = (Recogniser(read_tabs, classes="tabs tabbed-labels nav-tabs", attributes=("role=tablist",)),)

@@ -43,6 +43,6 @@ def read_signature(walker: Walker, node: LexborNode, attributes: Attributes) -> 
 
 
 RECOGNISERS = (
-    Recogniser(read_signature, classes="sig-object|code-header|member-signature"),
+    Recogniser(read_signature, classes="sig-object code-header member-signature"),
     Recogniser(read_term, tags=("dt", "summary")),
 )

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
 _ROW_TAGS = frozenset(("div", "li", "ul", "ol", "p", "span", "section", "header", "footer"))
-_UNSEEN = frozenset(("-comment", "script", "style", "template", "link", "meta", "hr", "br", "input"))
+# `<?php … ?>` is a node with no tag.
+_UNSEEN = frozenset((None, "-comment", "script", "style", "template", "link", "meta", "hr", "br", "input"))
 _MAX_WIDTH = 40
 _MAX_WRAPPERS = 2
 MIN_ITEMS = 6
