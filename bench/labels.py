@@ -1,11 +1,13 @@
 """Training examples: what the model sees of a page, and how much of each leaf its labels hold."""
 
+import zlib
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from bench.corpus import site_of
+from bench.variations import leaves_to_keep, with_only
 from plainweb.extract.fallback import read_fallback
 from plainweb.extract.metadata import read_metadata
 from plainweb.extract.selection.features import Features, describe
@@ -13,12 +15,12 @@ from plainweb.extract.walk import read_blocks
 from plainweb.pipeline import open_page
 
 GRAM = 4
+VARIATIONS = 6
 
 
 @dataclass
 class Example:
     set: str
-    id: str
     site: str
     type: str
     features: Features
@@ -27,30 +29,44 @@ class Example:
     target: np.ndarray
     weight: np.ndarray
     # The words of the labelled text; 0 where only snippets are labelled.
-    total: int
+    total: float
 
 
-def example_of(record, scorer):
+def examples_of(record, scorer):
+    """The page, and then variations of it. Empty if it has no text."""
     page = open_page(record["html"], record["url"])
     page.marks.passes_menus = True
     read_blocks(page)
     read_fallback(page)
     read_metadata(page)
     if not page.leaves:
-        return None
+        return []
+
+    def example(page, *labels):
+        # Without its boxes, an example does not keep the page's tree in memory.
+        features = describe(page)._replace(boxes=None, names=None)
+        return Example(record["set"], site_of(record), record["type"], features, *labels)
+
     leaves = [scorer.words(leaf.text) for leaf in page.leaves]
     words = np.array([len(leaf) for leaf in leaves], np.float32)
-    if record.get("text"):
-        total = len(scorer.words(record["text"]))
-        target = _matched_words(leaves, record["text"], scorer.words) / np.maximum(words, 1)
-        # Every page counts alike, as in the score, and one with little content among much else no more than four.
-        weight = (words + (words > 0)) / (total + 50)
-        weight /= max(1, weight.sum() / 4)
-    else:
-        total, (target, weight) = 0, _snippet_labels(leaves, record, scorer.words)
-    return Example(
-        record["set"], record["id"], site_of(record), record["type"], describe(page), words, target, weight, total
-    )
+    if not record.get("text"):
+        return [example(page, words, *_snippet_labels(leaves, record, scorer.words), 0)]
+    total, content = len(scorer.words(record["text"])), _matched_words(leaves, record["text"], scorer.words)
+    target = content / np.maximum(words, 1)
+    examples = [example(page, words, target, weights_of(words, total), total)]
+    rng = np.random.default_rng(zlib.crc32(record["id"].encode()))
+    for _ in range(VARIATIONS):
+        if (keep := leaves_to_keep(page, content, words, rng)).sum() > 1:
+            left = max(1, total * content[keep].sum() / max(content.sum(), 1))
+            labels = words[keep], target[keep], weights_of(words[keep], left), left
+            examples.append(example(with_only(page, keep), *labels))
+    return examples
+
+
+def weights_of(words, total):
+    """Every page counts alike, as in the score, and one with little content among much else no more than four."""
+    weights = (words + (words > 0)) / (total + 50)
+    return weights / max(1, weights.sum() / 4)
 
 
 def _grams(words):

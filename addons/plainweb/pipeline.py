@@ -54,7 +54,7 @@ def convert_page(page: Page, options: Options, rules: RuleSet | None = None) -> 
         rule = mark(page, options, rules)
         options = with_defaults(options, rule)
         body = write(page, options)
-    except PlainwebError:
+    except (PlainwebError, MemoryError):
         raise
     except Exception:
         logger.exception("The converter failed on a page, which is converted literally instead")
@@ -74,7 +74,7 @@ def open_page(
     try:
         page = parse(html, url, content_type, max_bytes=max_bytes, max_depth=max_depth)
         mark_hidden(page)
-    except PlainwebError:
+    except (PlainwebError, MemoryError):
         raise
     except Exception as error:
         raise PlainwebError("The page was not converted: its hidden text could not be told from the rest.") from error

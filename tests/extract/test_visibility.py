@@ -169,3 +169,19 @@ def test_a_black_flag_does_not_carry_a_message():
 )
 def test_joiners_that_shape_text_stay(text):
     assert convert(f"<p>{text}").body.endswith(f"\n{text}\n")
+
+
+@pytest.mark.parametrize(
+    ("selector", "names"),
+    [(".café", "café"), (r".md\:gone", "md:gone"), (r".\31 0", "10"), (":root .x", "x"), ("body p.x.y", "y x")],
+)
+def test_a_rule_is_found_however_its_names_are_spelt(selector, names):
+    assert convert(f'<p class="{names}">Secret</p>', f"{selector}{{display:none}}").body == "Open at nine.\n"
+
+
+@pytest.mark.parametrize(
+    "style",
+    ["color:color()", "color:#111;background:" + "0" * 40_000, "margin-top:-99em;transform:" + "translate" * 9_000],
+)
+def test_odd_values_do_not_stop_a_page(style):
+    assert convert(f'<p style="{style}">Odd</p>').body.startswith("Open at nine.")

@@ -7,6 +7,7 @@ _SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _ALWAYS = "\x00-\x08\x0e-\x1f\x7f\xad\u034f\u180e\u200b\u202a-\u202e\u2060-\u2069\ufeff\ufff9-\ufffb"
 _JOINERS = "\u200c-\u200f"
 _SUSPECT = re.compile(f"[{_ALWAYS}{_JOINERS}{_SELECTORS}{_TAGS}]")
+_PRINTABLE_SUSPECT = re.compile(f"[\u034f{_SELECTORS}]")
 # Only these three tag sequences are shown as flags; any other is a message behind a black flag.
 _FLAGS = "|".join("".join(chr(0xE0000 + ord(letter)) for letter in name) for name in ("gbeng", "gbsct", "gbwls"))
 # Right-to-left and Indic scripts, and emoji.
@@ -20,8 +21,10 @@ _INVISIBLE = re.compile(
 
 
 def has_invisible(text: str) -> bool:
-    # Most text is plain ASCII on one line, which the regex takes far longer to pass.
-    return not (text.isascii() and text.isprintable()) and _SUSPECT.search(text) is not None
+    # Most text is on one line, which the whole regex takes far longer to pass.
+    if text.isprintable():
+        return not text.isascii() and _PRINTABLE_SUSPECT.search(text) is not None
+    return _SUSPECT.search(text) is not None
 
 
 def strip_invisible(text: str) -> str:

@@ -38,6 +38,7 @@ _IGNORED = (
     "script select source textarea track video"
 )
 _NOT_BOLD = re.compile(r"font-weight\s*:\s*(?:normal|400)", re.I)
+_PERMALINK_NAME = re.compile("headerlink|permalink|anchor")
 _PERMALINK_TEXT = re.compile(r"[\W_]*|permalink|link|anchor", re.I)
 
 
@@ -104,7 +105,7 @@ def _read_link(walker: Walker, node: LexborNode, tag: str, attributes: Attribute
 
 def _is_permalink(walker: Walker, node: LexborNode, href: str) -> bool:
     """A link to its own place in the page, shown as a symbol or an icon."""
-    if not walker.heading and not re.search("headerlink|permalink|anchor", node.attributes.get("class") or ""):
+    if not walker.heading and not _PERMALINK_NAME.search(node.attributes.get("class") or ""):
         return False
     shown = "".join(child.text() for child in node.iter(include_text=True) if child.mem_id not in walker.skipped)
     return bool(_PERMALINK_TEXT.fullmatch(shown.strip()))

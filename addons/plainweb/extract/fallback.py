@@ -23,7 +23,7 @@ def read_fallback(page: Page) -> None:
         return
     unscripted = [
         node
-        for node in body.css("noscript")
+        for node in page.tree.tags("noscript")
         if len(node.text(strip=True)) - sum(len(style.text()) for style in node.css("style")) > needed
     ]
     if unscripted:

@@ -32,11 +32,11 @@ _MAX_CHARS = 500
 def read_metadata(page: Page) -> None:
     """Fill `page.metadata`. A value that a rule has set stays."""
     tags: dict[str, list[str]] = {}
-    for node in page.tree.css("meta[content]"):
+    for node in page.tree.tags("meta"):
         attributes = node.attributes
         name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop")
         # Many sites escape these twice.
-        if content := attributes["content"]:
+        if content := attributes.get("content"):
             tags.setdefault((name or attributes.get("http-equiv") or "").lower(), []).append(unescape(content))
 
     def declared(key: str) -> Iterator[list[str]]:

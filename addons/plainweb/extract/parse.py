@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from urllib.parse import urljoin
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from plainweb.errors import LimitError
 from plainweb.extract.assemble import assemble
@@ -56,7 +56,14 @@ def parse(
         raise too_deep(max_depth)
     # Every later stage recurses down the tree.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + max_depth * _FRAMES_PER_LEVEL))
-    tree = LexborHTMLParser(html)
+    try:
+        tree = LexborHTMLParser(html)
+        # An <iframe/> in a <noscript> never ends. It takes the rest of the page, except in a browser that runs scripts.
+        if any("</noscript" in frame.text().lower() for frame in tree.tags("iframe")):
+            tree = LexborHTMLParser(html, scripting=True)
+    except SelectolaxError as error:
+        # Any text is HTML, so the parser has no other way to fail.
+        raise MemoryError from error
     assemble(tree)
     return Page(tree, url, _base(tree, url), max_depth, Styles(tree), LinkedData(tree))
 

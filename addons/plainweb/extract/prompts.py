@@ -43,9 +43,13 @@ def drop_prompts(page: Page) -> None:
                 _drop_enlarge(near)
         elif len(leaf.text) < 40 and _ADVERT_LABEL.fullmatch(leaf.text):
             leaf.dropped = "the label of an advert"
-        elif ("appeared" in leaf.text or not leaf.text.isascii()) and len(leaves) > 3:
-            if (stamp := _STAMP.search(leaf.text, 0, 240)) and stamp.start() < 30:
-                leaf.dropped = "a notice about copying"
+        elif len(leaves) > 3 and _is_stamp(leaf.text):
+            leaf.dropped = "a notice about copying"
+
+
+def _is_stamp(text: str) -> bool:
+    stamp = _STAMP.search(text, 0, 240) if "appeared" in text or not text.isascii() else None
+    return stamp is not None and stamp.start() < 30
 
 
 def _drop_enlarge(leaf: Leaf) -> None:

@@ -2,4 +2,11 @@
 
 from plainweb.extract import code, math, menus, structure, tables
 
-RECOGNISERS = (*menus.RECOGNISERS, *tables.BEFORE_CODE, *math.RECOGNISERS, *code.RECOGNISERS, *tables.RECOGNISERS, *structure.RECOGNISERS)
+RECOGNISERS = (
+    *menus.RECOGNISERS,
+    *tables.BEFORE_CODE,
+    *math.RECOGNISERS,
+    *code.RECOGNISERS,
+    *tables.RECOGNISERS,
+    *structure.RECOGNISERS,
+)

@@ -37,10 +37,11 @@ class Index:
         self.by_tag: dict[str, tuple[Reader, ...]] = {}
         # An attribute's readers by its value, and under "" those for any value.
         self._by_attribute: dict[str, dict[str | None, tuple[Reader, ...]]] = {}
-        # The numbers of the recognisers that a whole class name triggers, and that a part of one does.
+        # The numbers of the recognisers that a whole class name triggers, its start, and its end.
         self._by_name: dict[str, list[int]] = defaultdict(list)
-        self._by_part: dict[str, list[int]] = defaultdict(list)
-        parts = []
+        self._by_start: dict[str, list[int]] = defaultdict(list)
+        # Ends are spelt backwards: a search skips quickly from one space to the next, and looks at what follows.
+        self._by_end: dict[str, list[int]] = defaultdict(list)
         for number, (read, tags, classes, attributes) in enumerate(recognisers):
             for tag in tags:
                 self.by_tag[tag] = (*self.by_tag.get(tag, ()), read)
@@ -48,20 +49,23 @@ class Index:
                 by_value = self._by_attribute.setdefault(name, {"": ()})
                 by_value[value] = (*by_value.get(value, ()), read)
             for name in classes.split():
-                (self._by_part if "*" in name else self._by_name)[name.strip("*")].append(number)
-                # Each starts with plain text, which the search skips to.
-                if "*" in name and (part := re.escape(name.strip("*"))):
-                    parts.append(rf"{part}(?!\S)" if name[0] == "*" else rf"{part}(?<!\S{part})")
+                if name[0] == "*":
+                    self._by_end[name[:0:-1]].append(number)
+                else:
+                    (self._by_start if name[-1] == "*" else self._by_name)[name.rstrip("*")].append(number)
         self.attributes = frozenset(self._by_attribute)
         self._names = frozenset(self._by_name)
-        self._parts = re.compile("|".join(parts))
+        self._starts, self._ends = (re.compile(f" ({'|'.join(each)})") for each in (self._by_start, self._by_end))
 
     def for_classes(self, names: str) -> tuple[Reader, ...]:
-        words, parts = names.split(), self._parts.findall(names)
-        if not parts and self._names.isdisjoint(words):
+        words = names.split()
+        spaced = f" {' '.join(words)} "
+        starts, ends = self._starts.findall(spaced), self._ends.findall(spaced[::-1])
+        if not starts and not ends and self._names.isdisjoint(words):
             return ()
-        numbers = {number for part in parts for number in self._by_part[part]}
-        numbers.update(*[self._by_name[name] for name in self._names.intersection(words)])
+        numbers: set[int] = set()
+        for table, keys in ((self._by_start, starts), (self._by_end, ends), (self._by_name, self._names & {*words})):
+            numbers.update(*map(table.__getitem__, keys))
         return tuple([self._readers[number] for number in sorted(numbers)])
 
     def for_attributes(self, attributes: Attributes) -> tuple[Reader, ...]:

@@ -27,7 +27,7 @@ _PLAIN_NAMES = re.compile(r"[.#][\w-]+")
 # The usual selector, with no arguments, escapes or pseudo-classes. It ends in a tag or in a name.
 _PLAIN = re.compile(r"(?:[\w.#-]*+[\s>+~]++)*+(?:([a-zA-Z][\w-]*+)|[\w-]*+(?:[.#][\w-]++)++)")
 # A name that the selector starts with, or that follows a mere tag.
-_FIRST_NAME = re.compile(r"(?::root )?[a-z ]*+([.#](?:[\w-]++|\\[^\w\\])++)(?!\\)")
+_FIRST_NAME = re.compile(r"(?::root )?[a-z ]*+([.#][\w-]*+(?:\\[^\w\\][\w-]*+)*+)(?!\\)")
 # Past this many single tests, one query over the whole page is cheaper.
 _TESTS_BEFORE_A_QUERY = 24
 
@@ -38,6 +38,8 @@ def key_of(selector: str, names: set[str]) -> str | None:
     if (first := _FIRST_NAME.match(selector)) and (name := first[1].replace("\\", "")) not in names:
         if name not in _STATE_NAMES or not first.start(1):
             return None
+    elif first and first[1] == selector:
+        return name
     elif plain := _PLAIN.fullmatch(selector):
         if names.issuperset(needed := _PLAIN_NAMES.findall(selector)):
             return plain[1].lower() if plain[1] else needed[-1]

@@ -112,7 +112,9 @@ class Walker:
             raise too_deep(self._max_depth)
         skipped = self.skipped
         touching = False
-        for child in node.iter(True):
+        following = node.first_child
+        while (child := following) is not None:
+            following = child.next
             tag = _TAGS.get(child.tag_id) or child.tag
             if tag is _TEXT and not self.runs and child.is_empty_text_node:
                 # Half of all nodes are the white space between blocks.
@@ -242,12 +244,11 @@ class Walker:
     ) -> None:
         text = text.strip()
         # Most text is one line with single spaces, which is far quicker to see than to bring about.
-        is_one_line = text.isprintable()
-        if self._rewrite or (not (is_one_line and text.isascii()) and has_invisible(text)):
-            runs = [self._clean(run, style) for run, style in zip(runs, styles, strict=True)]
-            text, is_one_line = "".join(runs), False
-        if not is_one_line or "  " in text:
+        if not (is_printable := text.isprintable()) or "  " in text:
             text = " ".join(text.split())
+        if self._rewrite or (not (is_printable and text.isascii()) and has_invisible(text)):
+            runs = [self._clean(run, style) for run, style in zip(runs, styles, strict=True)]
+            text = " ".join("".join(runs).split())
         if not text and Image not in map(type, runs):
             return
         leaf = (

@@ -28,13 +28,19 @@ def write_literally(page: Page, options: Options) -> str:
         read_metadata(page)
     page.notices.append(_NOTICE)
     try:
-        html = "".join(f"<div>{root.html}</div>" for root in _prune(page, options))
+        html = "".join(f"<div>{_markup(root)}</div>" for root in _prune(page, options))
         text = markdownify(strip_invisible(html), heading_style="ATX", bullets="-", escape_misc=True, autolinks=False)
-    except PlainwebError:
+    except (PlainwebError, MemoryError):
         raise
     except Exception as error:
         raise PlainwebError("The page could not be converted, not even literally.") from error
     return f"{text.strip()}\n" if text.strip() else ""
+
+
+def _markup(node: LexborNode) -> str:
+    if (html := node.html) is None:
+        raise MemoryError
+    return html
 
 
 def _prune(page: Page, options: Options) -> list[LexborNode]:

@@ -10,7 +10,7 @@ _PARAMETER = re.compile(
 )
 # Names that only track on these hosts, and may mean something on others.
 _ON_HOST = {
-    "amazon": r"ref_?|tag|link(?:Code|Id)|dib(?:_tag)?|crid|sprefix|qid|sr|sp_csd|content-id|aref|hv[a-z]+|camp|creative",
+    "amazon": r"ref_?|tag|link(?:Code|Id)|dib(?:_tag)?|crid|sprefix|qid|sr|sp_csd|content-id|aref|hv[a-z]+",
     "google": r"sca_esv|sxsrf|gs_l[a-z]*|ved|uact|rlz|ei|oq|sclient",
     "etsy": r"click_key|click_sum|ref",
     "steampowered": r"snr",
@@ -41,8 +41,8 @@ _WRAPPED = re.compile(
 
 def without_tracking(url: str) -> str:
     if (wrapped := _WRAPPED.match(url)) and wrapped.lastindex:
-        inner = unquote(wrapped[wrapped.lastindex], errors="replace")
-        if inner.isprintable() and "\ufffd" not in inner and re.match(r"https?://[^/]|/[^/\\]", inner):
+        inner = unquote(wrapped[wrapped.lastindex])
+        if inner.isascii() and inner.isprintable() and re.match(r"https?://[^/]|/[^/\\]", inner):
             url = "/".join(url.split("?")[0].split("/")[:3]) + inner if inner[0] == "/" else inner
     rest, hash_sign, fragment = url.partition("#")
     path, _, query = rest.partition("?")

@@ -21,8 +21,6 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from selectolax.lexbor import SelectolaxError
-
 from plainweb.errors import LimitError
 
 # An idle process that has not taken its job by then has hung.
@@ -137,10 +135,7 @@ def _attempt(job: Callable[[], object]) -> tuple[object, Exception | None, bool]
 
 
 def _is_lack_of_memory(error: BaseException | None) -> bool:
-    # Any text is HTML, so the parser fails for no other reason.
-    if isinstance(error, MemoryError) or (isinstance(error, SelectolaxError) and "parse HTML" in str(error)):
-        return True
-    return error is not None and _is_lack_of_memory(error.__cause__)
+    return isinstance(error, MemoryError) or (error is not None and _is_lack_of_memory(error.__cause__))
 
 
 def _end_in(seconds: float) -> None:

@@ -41,7 +41,9 @@ def read_mathml(node: LexborNode, hidden: Container[int], depth: int = 0) -> Ele
     name = (node.tag or "").rpartition(":")[2]
     if name in TOKENS or node.is_text_node:
         parts = [node] if node.is_text_node else node.iter(include_text=True)
-        text = "".join(part.text() for part in parts if part.mem_id not in hidden and (part.is_text_node or part.is_element_node))
+        text = "".join(
+            part.text() for part in parts if part.mem_id not in hidden and (part.is_text_node or part.is_element_node)
+        )
         return Element(name if name in TOKENS else "mi", [], text, node.attributes if name in TOKENS else {})
     children = [
         Element("mrow") if child.mem_id in hidden else read_mathml(child, hidden, depth + 1)

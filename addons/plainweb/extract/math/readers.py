@@ -28,7 +28,9 @@ _MATHJAX_2 = (
     "MathJax MathJax_Preview MathJax_Display MathJax_CHTML MathJax_SVG MathJax_SVG_Display MathJax_MathML "
     "MathJax_PHTML MJXc-display"
 )
-_MARKED = "math tex latex arithmatex equation formula math-* math_* katex-* katex_* mathjax-* mathjax_* wp-katex-* *-math"
+_MARKED = (
+    "math tex latex arithmatex equation formula math-* math_* katex-* katex_* mathjax-* mathjax_* wp-katex-* *-math"
+)
 _IMAGE_CLASS = re.compile(r"(?<![^\s])(?:math|latex|tex|mathcode|equation|formula|mwe-math-[\w-]+|ql-img-[\w-]+)(?!\S)")
 _IMAGE_QUERY = re.compile(
     r"(?:(?:\.latex|\.image|(?:math|mime)tex\.cgi)\?|[?&](?:latex|tex|math|formula|cht=tx.{0,80}&chl)=)([^#]+)"
@@ -111,7 +113,9 @@ def _read_mathjax_2(walker: Walker, node: LexborNode, attributes: Attributes) ->
             if _script_kind(after.attributes) in ("math/tex", "math/mml"):
                 return True
             break
-        if after.is_element_node and not (is_preview and re.search("MathJax|MJXc-display", after.attributes.get("class") or "")):
+        if after.is_element_node and not (
+            is_preview and re.search("MathJax|MJXc-display", after.attributes.get("class") or "")
+        ):
             break
         after = after.next
     return _read_rendered(walker, node, attributes)

@@ -34,6 +34,7 @@ def _choose(page: Page) -> None:
 
     from plainweb.extract.selection.choice import MENDS, Choice, drop_clutter, is_doubtful, take_likeliest
     from plainweb.extract.selection.features import describe
+    from plainweb.extract.selection.landmarks import heed_landmarks
     from plainweb.extract.selection.model import trained_model
 
     features = describe(page)
@@ -41,7 +42,7 @@ def _choose(page: Page) -> None:
         choice = Choice(page, features, np.ones_like(features.sizes))
         drop_clutter(choice)
     else:
-        choice = Choice(page, features, trained_model().chances(features))
+        choice = Choice(page, features, heed_landmarks(page, features, trained_model().chances(features)))
         expected = take_likeliest(choice)
         for mend in MENDS:
             mend(choice)

@@ -16,6 +16,7 @@ from plainweb.extract.inlines import FootnoteReference, Link
 from plainweb.extract.menus import MENU
 from plainweb.extract.page import Page
 from plainweb.extract.selection.features import Features
+from plainweb.extract.selection.landmarks import is_product
 from plainweb.extract.selection.words import Floats, Numbers
 
 _ADVERT = r"ads?|adv|advert[a-z]*|adsbygoogle|sponsored|werbung|watermark"
@@ -217,7 +218,7 @@ def _is_author(choice: Choice, index: int) -> bool:
 
 
 def _keep_price_and_specifications(choice: Choice) -> None:
-    if not any(name.lower().startswith("product") for name in choice.page.metadata.get("types", ())):
+    if not is_product(choice.page):
         return
     title = choice.features.title
     near = [*range(title, min(title + 25, len(choice.leaves))), *range(max(title - 4, 0), title)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainweb.extract.blocks import Box, Code, Divider, Heading, Leaf, Math, Paragraph, Table
+from plainweb.extract.blocks import Box, Code, Divider, Heading, Math, Paragraph, Table
 from plainweb.extract.inlines import EMPHASIS, STRONG, Image, Link
 from plainweb.extract.page import Page
 from plainweb.extract.selection.words import (
@@ -17,10 +17,10 @@ from plainweb.extract.selection.words import (
     OTHER,
     STOP,
     UPPER,
+    Bag,
     Floats,
     Ints,
     Numbers,
-    Bag,
     split_names,
     split_texts,
 )

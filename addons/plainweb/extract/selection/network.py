@@ -141,7 +141,7 @@ def connect(features: Features, word_rows: Ints, name_rows: Ints) -> Graph:
         features.group_numbers,
         _tokens(words, word_rows, count),
         _tokens(Bag(words.hashes[is_first], words.owners[is_first]), word_rows, count),
-        _tokens(features.name_words, name_rows, max(features.leaf_name.max(), features.group_name.max()) + 1),
+        _tokens(features.name_words, name_rows, int(max(features.leaf_name.max(), features.group_name.max())) + 1),
         features.group_name,
         weights=_column(weights),
         weights_before=_column(running[:-1] - running[window_starts] + 1),

@@ -26,6 +26,7 @@ _RANGES = (
 )
 _SINGLES = ((SPACE, " \n\t\r"), (STOP, ".!?。！？؟।"), (COMMA, ",;，、；،"))
 _MULTIPLIER = np.uint32(2654435761)
+_ONE_OF_KIND = np.array([1 << 8 * kind for kind in range(8)], np.uint64)
 
 
 class Bag(NamedTuple):
@@ -42,7 +43,7 @@ def split_texts(texts: list[str]) -> tuple[Bag, Floats]:
     first = ~joins
     first[1:] |= first[:-1]
     # Each kind is counted in a byte of its own.
-    counts = np.add.reduceat((1 << np.arange(0, 64, 8, "<u8")).take(kinds), ends[:-1]).astype("<u8", copy=False)
+    counts = np.add.reduceat(_ONE_OF_KIND.take(kinds), ends[:-1]).astype("<u8", copy=False)
     return _words(codes, first, kinds, ends), counts.view(np.uint8).reshape(-1, 8).astype(np.float32)
 
 
