@@ -1,11 +1,11 @@
 """Finish the tree as a browser does while it loads: streamed fragments and shadow roots go where they are shown."""
 
-import re
-
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from plainweb.patterns import compile_lazily
+
 # React streams `<div hidden id="S:1">` for the `<template id="B:1">` or "P:1" that holds its place.
-_PLACEHOLDER = re.compile(r"(.*)[BP](:[0-9a-f]+)")
+_PLACEHOLDER = compile_lazily(r"(.*)[BP](:[0-9a-f]+)")
 _PLACED_BY = frozenset(("id", "shadowrootmode", "shadowroot"))
 _MAX_ROUNDS = 16
 

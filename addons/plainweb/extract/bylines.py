@@ -6,21 +6,22 @@ from collections.abc import Iterator
 from plainweb.extract.blocks import Leaf, Paragraph
 from plainweb.extract.dates import find_date
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 
 _BY = (
     r"(?:(?:written|post(?:ed)?|authored|published|started|words) )?by:?\s"
     r"|(?:author|autor(?:in)?|auteur|text)\s?:|von\s|par\s|作者\s?[:：]"
 )
-_LEADING_BY = re.compile(rf"^\s*(?:{_BY})\s*", re.I)
-_BYLINE = re.compile(rf"(?:^|[|·•\d] ?|, )(?i:{_BY})\s*([^\Wa-z\d].*)")
-_AFTER_NAME = re.compile(
+_LEADING_BY = compile_lazily(rf"^\s*(?:{_BY})\s*", re.I)
+_BYLINE = compile_lazily(rf"(?:^|[|·•\d] ?|, )(?i:{_BY})\s*([^\Wa-z\d].*)")
+_AFTER_NAME = compile_lazily(
     r"\s(?:on|in|am|le|at|[-–—/])\s|[|·•(»]|\s?\b(?:[Uu]pdated|[Pp]ublished|[Pp]osted|Last|Reviewed)\b|\s\d"
 )
-_MONTH_AT_END = re.compile(r",?\s(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?$")
-_AUTHOR_NAME = re.compile(r"author|byline|username|user-name|nickname|creator", re.I)
-_NOT_A_NAME = re.compile(r"https?:|www\.|@.*\.|^(?:admin|authors?|about\b.*|by|written by|[\W\d]*)$", re.I)
-PROFILE = re.compile(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
-_DATED_PATH = re.compile(r"/(20\d\d/\d\d/\d\d)/")
+_MONTH_AT_END = compile_lazily(r",?\s(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?$")
+_AUTHOR_NAME = compile_lazily(r"author|byline|username|user-name|nickname|creator", re.I)
+_NOT_A_NAME = compile_lazily(r"https?:|www\.|@.*\.|^(?:admin|authors?|about\b.*|by|written by|[\W\d]*)$", re.I)
+PROFILE = compile_lazily(r"/(?:u|users?|members?|profile|people|author)/|member(?:list)?\.php|space-uid|user\?id=")
+_DATED_PATH = compile_lazily(r"/(20\d\d/\d\d/\d\d)/")
 # How far before and after the start of the content a byline may stand, in leaves.
 _BEFORE, _AFTER = 10, 16
 _MAX_CHARS = 160

@@ -1,6 +1,5 @@
 """The ways in which CSS puts text out of sight."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,11 +9,12 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.page import SCREEN_READER
 from plainweb.extract.styles import Style, Styles
 from plainweb.extract.stylesheet import ALL_SCREENS, to_number
+from plainweb.patterns import compile_lazily
 
 type Colour = tuple[float, float, float, float]
 
 # Each group is named for the way of hiding that its declaration may be a part of.
-_SUSPECT = re.compile(
+_SUSPECT = compile_lazily(
     r";\s*+(?=[cdfhilmorstvw])(?:(?P<display>display\s*:\s*none|content-visibility\s*:\s*h)"
     r"|(?P<clip>clip(?:-path)?\s*:\s*[ric])"
     r"|(?P<opacity>(?:opacity\s*:\s*|filter\s*:[^;]*opacity\()(?:0?\.0|0(?!\.)))"
@@ -26,20 +26,20 @@ _SUSPECT = re.compile(
     r"|(?:display|opacity)\s*:\s*var\(\s*(?P<variable>--[\w-]+))"
 )
 TEXT = "text"
-_INK = re.compile(r";\s*+(?:-webkit-text-fill-)?color\s*:([^;!]*)")
-_PAPER = re.compile(r"background(?:-color)?\s*:([^;!]*)")
-_CLEAR = re.compile(r"transparent|.*[,/]\s*0\s*\)|#...0$|#......00$")
-_SCALED_AWAY = re.compile(r"scale[xy]?\(0(?:\.0+)?[,)]")
-_MOVED_AWAY = re.compile(r"translate\w{0,2}\([^()]*-(?:9{4}|\d{5})")
-_EMPTY_RECTANGLE = re.compile(r"rect\((?:[01](?:px)?[\s,]*){4}\)")
-_EMPTY_PATH = re.compile(r"inset\((?:50|100)%\)|circle\(0(?:px|%)?\)")
-_LENGTH = re.compile(r"([+-]?[\d.]+(?:e\d+)?)([a-z%]*)")
+_INK = compile_lazily(r";\s*+(?:-webkit-text-fill-)?color\s*:([^;!]*)")
+_PAPER = compile_lazily(r"background(?:-color)?\s*:([^;!]*)")
+_CLEAR = compile_lazily(r"transparent|.*[,/]\s*0\s*\)|#...0$|#......00$")
+_SCALED_AWAY = compile_lazily(r"scale[xy]?\(0(?:\.0+)?[,)]")
+_MOVED_AWAY = compile_lazily(r"translate\w{0,2}\([^()]*-(?:9{4}|\d{5})")
+_EMPTY_RECTANGLE = compile_lazily(r"rect\((?:[01](?:px)?[\s,]*){4}\)")
+_EMPTY_PATH = compile_lazily(r"inset\((?:50|100)%\)|circle\(0(?:px|%)?\)")
+_LENGTH = compile_lazily(r"([+-]?[\d.]+(?:e\d+)?)([a-z%]*)")
 _PIXELS_PER = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "%": 0.16, "vw": 12.8, "vh": 8, "in": 96, "cm": 38}
 _FAR = 999
 _WHITE: Colour = (1, 1, 1, 1)
 # Colours closer than this in every channel cannot be told apart.
 _SAME = 0.03
-_COLOUR_IN_BACKGROUND = re.compile(r"#\w++|\b\w++\([^()]*+\)|[a-z]++")
+_COLOUR_IN_BACKGROUND = compile_lazily(r"#\w++|\b\w++\([^()]*+\)|[a-z]++")
 _BACKGROUNDS = ("background", "background-color", "background-image")
 
 

@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from plainweb.patterns import compile_lazily
+
 _MONTH_NAMES = (
     "jan jän ene gen",
     "feb fév fev",
@@ -33,7 +35,7 @@ _FORMS = (
     (re.compile(rf"(?<![\d/])(1[3-9]|[23]\d)/(\d\d?)/{_YEAR}"), (3, 2, 1)),
     (re.compile(rf"^{_YEAR}(\d\d)(\d\d)(?!\d)"), (1, 2, 3)),
 )
-_HAS_YEAR = re.compile(_YEAR).search
+_HAS_YEAR = compile_lazily(_YEAR).search
 
 
 def find_date(text: str) -> str | None:

@@ -6,18 +6,19 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 
 _TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "data-toggle-target", "popovertarget", "href")
 _CONTROLS = ':is([aria-controls], [data-target], [data-bs-target], [data-tab], [popovertarget], a[href^="#"])'
-_PANEL_NAME = re.compile(
+_PANEL_NAME = compile_lazily(
     r"(?<![a-z])(?:tabs?|tabbed|tab(?:pane|panel|content|item)|accordi[oa]n|collaps[a-z]+|faqs?|answer|spoiler|"
     r"toggle|expand[a-z]*|slides?|carousel|(?:read|show)-?more|full-?text)(?![a-z])"
 )
-_OVERLAY_NAME = re.compile(r"modal|dialog|popup|menu|nav|cookie|consent")
+_OVERLAY_NAME = compile_lazily(r"modal|dialog|popup|menu|nav|cookie|consent")
 # These keep the layout in place, so they are what pages use for content that is about to appear.
 _AWAITED = ("opacity: 0", "visibility: hidden")
-_ANIMATED_NAME = re.compile(r"anim|fade|reveal|appear|elementor-invisible|\bwow\b|\baos\b|lazy")
-_ANIMATED_ATTRIBUTE = re.compile(r"data-(?:w-id|aos|sal|framer|anim|scroll|reveal)")
+_ANIMATED_NAME = compile_lazily(r"anim|fade|reveal|appear|elementor-invisible|\bwow\b|\baos\b|lazy")
+_ANIMATED_ATTRIBUTE = compile_lazily(r"data-(?:w-id|aos|sal|framer|anim|scroll|reveal)")
 _ANIMATED_PROPERTIES = ("animation", "animation-name", "transition", "transition-property", "transform", "will-change")
 # How much of a page's text one hidden wrapper must hold to be the page itself, waiting for a script.
 _WHOLE_PAGE = 0.6

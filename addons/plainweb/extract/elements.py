@@ -15,6 +15,7 @@ from plainweb.extract.tables.markup import read_table
 from plainweb.extract.tables.prefilter import MIN_LEAVES, may_hold_table
 from plainweb.extract.tables.pseudo import find_pseudo_table
 from plainweb.extract.tables.shapes import MIN_ITEMS
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -37,9 +38,9 @@ _IGNORED = (
     "area audio canvas datalist embed iframe map meter noembed noframes noscript object optgroup option progress rp "
     "script select source textarea track video"
 )
-_NOT_BOLD = re.compile(r"font-weight\s*:\s*(?:normal|400)", re.I)
-_PERMALINK_NAME = re.compile("headerlink|permalink|anchor")
-_PERMALINK_TEXT = re.compile(r"[\W_]*|permalink|link|anchor", re.I)
+_NOT_BOLD = compile_lazily(r"font-weight\s*:\s*(?:normal|400)", re.I)
+_PERMALINK_NAME = compile_lazily("headerlink|permalink|anchor")
+_PERMALINK_TEXT = compile_lazily(r"[\W_]*|permalink|link|anchor", re.I)
 
 
 def read_box(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:

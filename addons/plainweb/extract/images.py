@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
@@ -10,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.blocks import Attributes
 from plainweb.extract.inlines import Image
 from plainweb.extract.prompts import ENLARGE
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -17,17 +17,19 @@ if TYPE_CHECKING:
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-actualsrc", "data-lazy", "data-url", "src")
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _ICON_PIXELS = 40
-_ICON_NAME = re.compile(r"(?:^|[\s_-])(?:avatar|gravatar|icon|emoji|emoticon|smiley|smilie|spinner)s?(?:$|[\s_-])")
-_FACES = re.compile(r"/(?:avatars?|emojis?|smil(?:ey|ie)s|emoticons)/")
-_EMOTICON = re.compile(r"[\W_]{1,8}|[:;]-?[DPpOo]")
-_ICON_FILE = re.compile(
+_ICON_NAME = compile_lazily(r"(?:^|[\s_-])(?:avatar|gravatar|icon|emoji|emoticon|smiley|smilie|spinner)s?(?:$|[\s_-])")
+_FACES = compile_lazily(r"/(?:avatars?|emojis?|smil(?:ey|ie)s|emoticons)/")
+_EMOTICON = compile_lazily(r"[\W_]{1,8}|[:;]-?[DPpOo]")
+_ICON_FILE = compile_lazily(
     r"/icons?/|[/_-]icons?(?:[_-][^/]{0,80})?\.(?:svg|png|gif)"
     r"|[/_-](?:arrow|chevron|caret|check(?:mark)?|tick|stars?|bullet|divider|quotes?)[^/]{0,16}\.svg"
 )
-_TINY_SIZE = re.compile(r"[?&](?:s|size)=[1-3]\d(?:&|$)|[-_/][1-3]\dx[1-3]\d[./]")
-_FILLER_FILE = re.compile(r"/(?:spacer|blank|pixel|transparent|clear|loading|placeholder|lazy|1x1)\.(?:gif|png|svg)")
-_DESCRIBED = re.compile(r"\S+\s+[\d.]+[wx]\s*(?:,|$)")
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+)[^,]*)?")
+_TINY_SIZE = compile_lazily(r"[?&](?:s|size)=[1-3]\d(?:&|$)|[-_/][1-3]\dx[1-3]\d[./]")
+_FILLER_FILE = compile_lazily(
+    r"/(?:spacer|blank|pixel|transparent|clear|loading|placeholder|lazy|1x1)\.(?:gif|png|svg)"
+)
+_DESCRIBED = compile_lazily(r"\S+\s+[\d.]+[wx]\s*(?:,|$)")
+_CANDIDATE = compile_lazily(r"[\s,]*(\S*[^\s,])(?:\s+(\d+)[^,]*)?")
 
 
 def read_image(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:

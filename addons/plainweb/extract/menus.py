@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.blocks import Attributes
 from plainweb.extract.recognition import Recogniser
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -19,7 +19,7 @@ _ROLES = ("navigation", "banner", "contentinfo")
 _NAMES = ("nav", "navbar", "navigation", "menu", "header", "footer", "sidebar", "dropdown", "drawer")
 _CONTENT = "main, article, h1"
 # A wrapper of the whole page may be named for what it has.
-_HAS = re.compile(r"(?<![a-z])(?:has|with|without|no|show|hide)(?![a-z])")
+_HAS = compile_lazily(r"(?<![a-z])(?:has|with|without|no|show|hide)(?![a-z])")
 _MIN_LINKS, _MIN_LINKS_BESIDE_CONTENT = 10, 5
 _MAX_CHARS_A_LINK = 45
 

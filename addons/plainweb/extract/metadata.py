@@ -10,6 +10,7 @@ from plainweb.extract.characters import strip_invisible
 from plainweb.extract.dates import find_date
 from plainweb.extract.linked_data import types_of
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 
 # Where each value is looked for, in order. A name that starts with `@` is a JSON-LD key; the rest are meta tags.
 _SOURCES = {
@@ -25,7 +26,7 @@ _SOURCES = {
     "category": "article:section @articleSection @category category",
     "tags": "article:tag @keywords keywords news_keywords",
 }
-_SEPARATOR = re.compile(r" [-|–—·•»:/]{1,2} |\s?[|｜]\s?|(?<=[\u3000-\u9fff])[-_]")
+_SEPARATOR = compile_lazily(r" [-|–—·•»:/]{1,2} |\s?[|｜]\s?|(?<=[\u3000-\u9fff])[-_]")
 _MAX_CHARS = 500
 
 

@@ -12,6 +12,7 @@ from plainweb.extract.assemble import assemble
 from plainweb.extract.linked_data import LinkedData
 from plainweb.extract.page import Page
 from plainweb.extract.styles import Styles
+from plainweb.patterns import compile_lazily
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 1024
@@ -19,7 +20,7 @@ MAX_DEPTH = 1024
 # The parser's time is quadratic in depth. With fewer tags than this, it stays under a second however they nest.
 _TAGS_WORTH_A_SCAN = 30_000
 _FRAMES_PER_LEVEL = 8
-_TAG = re.compile(
+_TAG = compile_lazily(
     r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)[^<>]*", re.I | re.S
 )
 _NEVER_NESTED = frozenset(

@@ -5,6 +5,7 @@ import re
 from plainweb.extract.blocks import Leaf, Paragraph
 from plainweb.extract.inlines import Image
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 
 _ENLARGE_WORDINGS = (
     r"(?:press enter or )?(?:click|tap)(?: here| (?:on )?(?:the )?(?:image|photo|picture))? (?:to|for) "
@@ -15,18 +16,18 @@ _ENLARGE_WORDINGS = (
     r"zum vergrößern (?:an)?klicken|bild vergrößern|cliquez pour agrandir",
     r"(?:点击|點擊)(?:图片)?(?:放大|查看[大原]图|看大图)|クリック(?:で|して)拡大",
 )
-ENLARGE = re.compile(rf"[(（\[]?\s*(?:{'|'.join(_ENLARGE_WORDINGS)})[.!…]*\s*[)）\]]?", re.I)
-_STAMP = re.compile(
+ENLARGE = compile_lazily(rf"[(（\[]?\s*(?:{'|'.join(_ENLARGE_WORDINGS)})[.!…]*\s*[)）\]]?", re.I)
+_STAMP = compile_lazily(
     r"版权声明[:：]|原文链接[:：]|著作权归作者所有|商业转载请联系"
     r"|The post .{5,200} (?:first appeared|appeared first) on "
 )
-_ADVERT_LABEL = re.compile(
+_ADVERT_LABEL = compile_lazily(
     r"\W*(?:advertisement|(?:story|article) continues below(?: advertisement)?|anzeige|publicité|publicidad|reklama"
     r"|[广廣]告)\W*",
     re.I,
 )
 # What a page hands its scripts in an element that a stylesheet hides.
-_DATA = re.compile(r'\[?\{\s?\\?"')
+_DATA = compile_lazily(r'\[?\{\s?\\?"')
 _MAX_CHARS = 300
 
 

@@ -7,10 +7,11 @@ from plainweb.extract.blocks import Heading, Leaf, Paragraph
 from plainweb.extract.cards import Card, thin_cards
 from plainweb.extract.inlines import Image, Link
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 
 # Links that stand alone are one card's if no more than this many blocks of text lie between them.
 _CARD_LEAVES = 6
-_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:$|[?&#])", re.I)
+_PICTURE_FILE = compile_lazily(r"\.(?:jpe?g|png|gif|webp|avif)(?:$|[?&#])", re.I)
 # A link is given again under a heading of this level, as its section may be read alone.
 _SECTION_LEVEL = 2
 

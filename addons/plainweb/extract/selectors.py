@@ -6,28 +6,29 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from plainweb.extract.stylesheet import unescape
+from plainweb.patterns import compile_lazily
 
 _NAME = r"(?:[\w-]|\\[0-9a-fA-F]{1,6} ?|\\.)++"
-_NAMES = re.compile(f"[.#]{_NAME}")
-_ARGUMENTS = re.compile(r"(?<!\\)(?:\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\))")
-_COMPOUND = re.compile(r"(?:[^\s>+~\\]++|\\[0-9a-fA-F]{1,6} ?|\\.)++")
-_TAG = re.compile(r"[a-zA-Z][\w-]*")
-_PSEUDO_ELEMENT = re.compile(r"::|(?<!\\):(?:before|after|first-l|-m[so])")
+_NAMES = compile_lazily(f"[.#]{_NAME}")
+_ARGUMENTS = compile_lazily(r"(?<!\\)(?:\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\))")
+_COMPOUND = compile_lazily(r"(?:[^\s>+~\\]++|\\[0-9a-fA-F]{1,6} ?|\\.)++")
+_TAG = compile_lazily(r"[a-zA-Z][\w-]*")
+_PSEUDO_ELEMENT = compile_lazily(r"::|(?<!\\):(?:before|after|first-l|-m[so])")
 # States that a reader can bring about, by pointing at something or by a click that a script answers.
 _STATES = "active open opened show shown visible selected current expanded in".split()
 _STATE_NAMES = frozenset(f".{prefix}{state}" for prefix in ("", "is-", "js-") for state in _STATES)
-_STATE = re.compile(
+_STATE = compile_lazily(
     r"(?<![\\(]):(?:hover|focus(?:-within|-visible)?|active|checked|target)\b"
     rf"|(?<=[\w\]])(?:\.(?:is-|js-)?(?:{'|'.join(_STATES)})(?![\w-])"
     r"""|\[(?:open|aria-(?:expanded|selected)=["']?true["']?|data-state=["']?(?:open|active)["']?)\])"""
 )
 # A subject such as `:where(.button)`, which needs what its one argument needs.
-_WRAPPED = re.compile(r"(?:^|[\s>+~]):(?:is|where)\(([^(),]+)\)(?::[\w-]+(?:\([^()]*\))?)*$")
-_PLAIN_NAMES = re.compile(r"[.#][\w-]+")
+_WRAPPED = compile_lazily(r"(?:^|[\s>+~]):(?:is|where)\(([^(),]+)\)(?::[\w-]+(?:\([^()]*\))?)*$")
+_PLAIN_NAMES = compile_lazily(r"[.#][\w-]+")
 # The usual selector, with no arguments, escapes or pseudo-classes. It ends in a tag or in a name.
-_PLAIN = re.compile(r"(?:[\w.#-]*+[\s>+~]++)*+(?:([a-zA-Z][\w-]*+)|[\w-]*+(?:[.#][\w-]++)++)")
+_PLAIN = compile_lazily(r"(?:[\w.#-]*+[\s>+~]++)*+(?:([a-zA-Z][\w-]*+)|[\w-]*+(?:[.#][\w-]++)++)")
 # A name that the selector starts with, or that follows a mere tag.
-_FIRST_NAME = re.compile(r"(?::root )?[a-z ]*+([.#][\w-]*+(?:\\[^\w\\][\w-]*+)*+)(?!\\)")
+_FIRST_NAME = compile_lazily(r"(?::root )?[a-z ]*+([.#][\w-]*+(?:\\[^\w\\][\w-]*+)*+)(?!\\)")
 # Past this many single tests, one query over the whole page is cheaper.
 _TESTS_BEFORE_A_QUERY = 24
 

@@ -22,13 +22,14 @@ from plainweb.extract.stylesheet import (
     split_rules,
     split_selectors,
 )
+from plainweb.patterns import compile_lazily
 
 # A selector, its rule's position, screens, and body as `normalise` gives it.
 type Entry = tuple[str, int, int, str]
 # One value of one property: important, specificity, position, screens, selector, the selector at rest, value.
 type Candidate = tuple[bool, int, int, int, str, str, str]
 
-_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
+_VARIABLE = compile_lazily(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _LINKED = 'link:is([rel~="stylesheet" i], [as="style"]):not(noscript > *)'
 _FEW_NAMES = 24
 

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from plainweb.patterns import compile_lazily
+
 # The screens on which a reader might open the page. A set of them is a mask with one bit each.
 SCREEN_WIDTHS = (1280, 390, 800, 1920)
 SCREENS = (1, 2, 4, 8)
@@ -16,12 +18,12 @@ DESKTOP = 1
 
 _BODY_PART = r"""[^{}"'\\/]++|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|\\.|/\*.*?(?:\*/|\Z)|["'/\\]"""
 # Text up to the next brace, and with it a whole body where that holds no further rules.
-_STEP = re.compile(rf"((?:{_BODY_PART})*+)(?:\{{((?:{_BODY_PART})*+)\}}|([{{}}])|\Z)", re.S)
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
-_DECLARATION = re.compile(r"""(?:^|;)\s*+([\w-]++)\s*+:((?:[^;("']++|\([^()]*+\)|"[^"]*+"|'[^']*+'|[("'])*+)""")
-_ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,6}) ?|(.))")
-_SELECTOR = re.compile(r"(?:[^,(\[\\]++|\\.|\[[^\[\]]*+\]|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))++")
-_WIDTH_TEST = re.compile(r"(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)\s*([\d.]+)(r?em)?")
+_STEP = compile_lazily(rf"((?:{_BODY_PART})*+)(?:\{{((?:{_BODY_PART})*+)\}}|([{{}}])|\Z)", re.S)
+_COMMENT = compile_lazily(r"/\*.*?(?:\*/|\Z)", re.S)
+_DECLARATION = compile_lazily(r"""(?:^|;)\s*+([\w-]++)\s*+:((?:[^;("']++|\([^()]*+\)|"[^"]*+"|'[^']*+'|[("'])*+)""")
+_ESCAPE = compile_lazily(r"\\(?:([0-9a-fA-F]{1,6}) ?|(.))")
+_SELECTOR = compile_lazily(r"(?:[^,(\[\\]++|\\.|\[[^\[\]]*+\]|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))++")
+_WIDTH_TEST = compile_lazily(r"(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)\s*([\d.]+)(r?em)?")
 _GROUPS = ("@media", "@supports", "@layer", "@container", "@scope")
 
 

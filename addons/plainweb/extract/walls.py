@@ -3,8 +3,9 @@
 import re
 
 from plainweb.extract.page import Notice, Page
+from plainweb.patterns import compile_lazily
 
-_BOT = re.compile(
+_BOT = compile_lazily(
     r"just a moment|attention required|access denied|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?(?:human|not a)"
     r"|are you a (?:ro)?bot|not a robot|checking (?:your browser|if the site)|unusual traffic|captcha|security check"
     r"|pardon our interruption|you have been blocked|request (?:was )?blocked|press (?:&|and) hold|robot or human"
@@ -12,9 +13,9 @@ _BOT = re.compile(
     re.I,
 )
 _BOT_MARKUP = '#challenge-form, #px-captcha, script[src*="/challenge-platform/h/"], [src*="captcha-delivery.com"]'
-_CONSENT = re.compile(r"cookie|consent|einwillig|zustimm|personali[sz]ed ads|your privacy|traceurs|tracking", re.I)
-_ACCEPT = re.compile(r"accept|agree|akzeptier|zustimmen|einverstanden|accetta|aceptar|同意", re.I)
-_NEEDS_SCRIPT = re.compile(r"javascript|loading|加载中", re.I)
+_CONSENT = compile_lazily(r"cookie|consent|einwillig|zustimm|personali[sz]ed ads|your privacy|traceurs|tracking", re.I)
+_ACCEPT = compile_lazily(r"accept|agree|akzeptier|zustimmen|einverstanden|accetta|aceptar|同意", re.I)
+_NEEDS_SCRIPT = compile_lazily(r"javascript|loading|加载中", re.I)
 _MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [data-reactroot], [ng-app], main)"
 # Past this much chosen text, in bytes, a page is what it seems.
 _SHELL_BYTES, _BOT_BYTES, _CONSENT_BYTES = 250, 1200, 3000

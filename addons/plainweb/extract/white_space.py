@@ -1,12 +1,11 @@
 """Where a page's styles make the browser show the line breaks of a text."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 
-_DECLARED = re.compile(r"white-space: ?(?:pre|break-spaces)")
+_DECLARED = compile_lazily(r"white-space: ?(?:pre|break-spaces)")
 
 
 class WhiteSpace:

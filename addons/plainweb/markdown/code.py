@@ -7,15 +7,18 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from plainweb.extract.blocks import Code
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
     from plainweb.options import Options
 
-_INFO = re.compile(r"[\w+#.-]+")
+_INFO = compile_lazily(r"[\w+#.-]+")
 # Comments that a compiler or a tool obeys.
-_DIRECTIVE = re.compile(r"//go:|// ?\+build|/// ?<reference|// ?@ts-|/\*[+!]|# ?(?:syntax=|frozen_|.{0,9}coding[:=])")
+_DIRECTIVE = compile_lazily(
+    r"//go:|// ?\+build|/// ?<reference|// ?@ts-|/\*[+!]|# ?(?:syntax=|frozen_|.{0,9}coding[:=])"
+)
 # Prose, data and transcripts, in which a blank line means something.
 _VERBATIM = frozenset("text md markdown rst restructuredtext diff udiff http tex latex console pycon csv".split())
 # Some lexers take quadratic time on text that is not their language.

@@ -6,14 +6,16 @@ which no text holds, and are settled once the markup stands around them.
 
 import re
 
+from plainweb.patterns import compile_lazily
+
 _SPECIAL = "\\*_`[]<&~$!"
 _STAND_INS = "\x01\x02\x03\x04\x05\x06\x07\x0e\x0f\x10\x11"
 _TO_STAND_IN = dict(zip(_SPECIAL, _STAND_INS, strict=True))
 _TO_SPECIAL = dict(zip(_STAND_INS, _SPECIAL, strict=True))
 _BACKSLASH, _STAR, _UNDERSCORE, _BACKTICK, _OPEN, _CLOSE, _LESS, _AMPERSAND, _TILDE, _DOLLAR, _BANG = list(_STAND_INS)
 
-_SPECIAL_CHARACTER = re.compile(f"[{re.escape(_SPECIAL)}]")
-_STAND_IN = re.compile(f"[{_STAND_INS}]")
+_SPECIAL_CHARACTER = compile_lazily(f"[{re.escape(_SPECIAL)}]")
+_STAND_IN = compile_lazily(f"[{_STAND_INS}]")
 _ALWAYS = [
     f"{_BACKSLASH}(?=[!-/:-@\\[-`{{-~{_STAND_INS}]| *\\n)",
     _BACKTICK,
@@ -25,13 +27,13 @@ _ALWAYS = [
     # At the start of a line: a link definition, a task or a callout.
     f"^{_OPEN}(?=[^{_CLOSE}{_OPEN}]*+{_CLOSE}:|[ xX]{_CLOSE}|{_BANG})",
 ]
-_NEEDED = re.compile("|".join(_ALWAYS), re.M)
-_FLANKING_STAR = re.compile(f"(?<!\\s){_STAR}|{_STAR}(?!\\s)")
-_EDGE_UNDERSCORES = re.compile(f"(?<![^\\W_]|{_UNDERSCORE}){_UNDERSCORE}++|{_UNDERSCORE}++(?![^\\W_])")
-_TILDE_PAIR = re.compile(f"[~{_TILDE}](?!\\s)[^~{_TILDE}]*+(?<!\\s)[~{_TILDE}]")
-_DOLLAR_PAIR = re.compile(f"\\$|{_DOLLAR}{{2}}|{_DOLLAR}(?!\\s)[^{_DOLLAR}]*+(?<!\\s){_DOLLAR}(?!\\d)")
-_BALANCED_BRACKETS = re.compile(f"(?:[^{_OPEN}{_CLOSE}]++|{_OPEN}[^{_OPEN}{_CLOSE}]*+{_CLOSE})*+")
-_BLOCK_START = re.compile(
+_NEEDED = compile_lazily("|".join(_ALWAYS), re.M)
+_FLANKING_STAR = compile_lazily(f"(?<!\\s){_STAR}|{_STAR}(?!\\s)")
+_EDGE_UNDERSCORES = compile_lazily(f"(?<![^\\W_]|{_UNDERSCORE}){_UNDERSCORE}++|{_UNDERSCORE}++(?![^\\W_])")
+_TILDE_PAIR = compile_lazily(f"[~{_TILDE}](?!\\s)[^~{_TILDE}]*+(?<!\\s)[~{_TILDE}]")
+_DOLLAR_PAIR = compile_lazily(f"\\$|{_DOLLAR}{{2}}|{_DOLLAR}(?!\\s)[^{_DOLLAR}]*+(?<!\\s){_DOLLAR}(?!\\d)")
+_BALANCED_BRACKETS = compile_lazily(f"(?:[^{_OPEN}{_CLOSE}]++|{_OPEN}[^{_OPEN}{_CLOSE}]*+{_CLOSE})*+")
+_BLOCK_START = compile_lazily(
     r"^(?:(\d{1,9})(?=[.)](?: |$))|(?=#{1,6}(?: |$)|[-+*](?: |$)|>|=+ *$|([-_*]) *(?:\2 *)*$|\|? *:?-[-:| ]*$|~~~))",
     re.M,
 )

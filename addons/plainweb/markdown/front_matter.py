@@ -1,12 +1,13 @@
 """YAML front matter: as few tokens as possible, and no value can leave its line."""
 
 import json
-import re
 from collections.abc import Mapping
+
+from plainweb.patterns import compile_lazily
 
 _KEYWORDS = frozenset(("y", "n", "yes", "no", "on", "off", "true", "false", "null"))
 # JSON leaves these as they are, but YAML forbids them or takes them for line breaks.
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = compile_lazily("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 def write_front_matter(values: Mapping[str, object]) -> str:

@@ -4,9 +4,10 @@ import re
 
 from plainweb.extract.blocks import Block, List, Paragraph, Table, text_of
 from plainweb.extract.inlines import Image
+from plainweb.patterns import compile_lazily
 
-_NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,\s]*[^\d\s]{0,4}")
-_CHART = re.compile(
+_NUMBER = compile_lazily(r"[^\w]{0,3}\d[\d.,\s]*[^\d\s]{0,4}")
+_CHART = compile_lazily(
     r"(?<![a-z])(?:chart|graph|plot|histogram|heat ?map|diagramm)s?(?![a-z])|图表|[状线饼点]图|グラフ", re.I
 )
 _SAMPLED_ROWS = 50

@@ -24,6 +24,7 @@ from plainweb.extract.inlines import (
     Style,
 )
 from plainweb.markdown.escaping import as_punctuation, protect, protect_label, settle
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -31,9 +32,9 @@ if TYPE_CHECKING:
 _DELIMITERS = (STRONG, EMPHASIS, STRIKE)
 _STARS = frozenset((STRONG, EMPHASIS))
 _ONLY_TEXT = frozenset((str,))
-_CJK = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef\u201c\u201d]")
-_CLASH = re.compile(r"``|\$[\d$]|\d\$")
-_AUTOLINK = re.compile(r"https?://[^\s<>\\]+")
+_CJK = compile_lazily("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef\u201c\u201d]")
+_CLASH = compile_lazily(r"``|\$[\d$]|\d\$")
+_AUTOLINK = compile_lazily(r"https?://[^\s<>\\]+")
 
 
 @dataclass(slots=True)

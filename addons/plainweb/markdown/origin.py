@@ -12,12 +12,13 @@ from plainweb.extract.blocks import Attributes, Math
 from plainweb.extract.inlines import Formula
 from plainweb.extract.page import Page
 from plainweb.options import OPTIONS, Options
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
-_FRONT_MATTER = re.compile(r"---[ \t]*[\r\n](.{0,20000}?)(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:[\r\n]+|\Z)", re.S)
-_TITLE = re.compile(r"\s*# +([^\r\n]+)")
+_FRONT_MATTER = compile_lazily(r"---[ \t]*[\r\n](.{0,20000}?)(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:[\r\n]+|\Z)", re.S)
+_TITLE = compile_lazily(r"\s*# +([^\r\n]+)")
 _ALIASES = {"date": "published", "authors": "author", "summary": "description"}
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import os
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plainweb.markdown.estimator import estimate, estimate_html
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -23,7 +23,7 @@ _SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 _SLICE = 50_000
 _MARGIN = 1.3
 _MARGIN_PER_DOUBT = 0.2
-_NO_WORD = re.compile("[A-Za-z]{24,}")
+_NO_WORD = compile_lazily("[A-Za-z]{24,}")
 
 _encoding: Encoding | None = None
 

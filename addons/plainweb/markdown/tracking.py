@@ -3,7 +3,9 @@
 import re
 from urllib.parse import unquote
 
-_PARAMETER = re.compile(
+from plainweb.patterns import compile_lazily
+
+_PARAMETER = compile_lazily(
     r"(?:utm_\w+|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|igsh|srsltid|mc_[ce]id|"
     r"gad_source|gad_campaignid|irclickid|cjevent|ascsubtag|_trksid|_trkparms|p[df]_rd_[a-z]+|"
     r"_hs(?:enc|mi)|__hs(?:tc|sc|fp)|hsCtaTracking|mkt_tok|_gl|_ga|ref_src|spm)(?:=|$)"
@@ -15,9 +17,9 @@ _ON_HOST = {
     "etsy": r"click_key|click_sum|ref",
     "steampowered": r"snr",
 }
-_HOST = re.compile(rf"https?://(?:www\.|store\.|smile\.)?({'|'.join(_ON_HOST)})(?:\.com?)?(?:\.[a-z]{{2}})?/")
+_HOST = compile_lazily(rf"https?://(?:www\.|store\.|smile\.)?({'|'.join(_ON_HOST)})(?:\.com?)?(?:\.[a-z]{{2}})?/")
 _HOST_PARAMETER = {name: re.compile(f"(?:{names})(?:=|$)") for name, names in _ON_HOST.items()}
-_AMAZON_REFERRER = re.compile(r"(/(?:dp|product)/\w{10})/ref=[\w.-]*$")
+_AMAZON_REFERRER = compile_lazily(r"(/(?:dp|product)/\w{10})/ref=[\w.-]*$")
 
 # Click counters and image resizers, each with the parameter that holds the real address.
 _WRAPPERS = {
@@ -32,7 +34,7 @@ _WRAPPERS = {
     r"[\w-]+\.(?:pxf|sjv)\.io/c/[\d/]+": "u",
     r"www\.amazon\.[a-z.]{2,6}/sspa/click": "url",
 }
-_WRAPPED = re.compile(
+_WRAPPED = compile_lazily(
     "https?://(?:{})".format(
         "|".join(rf"(?:{place})\?(?:[^#&]*+&)*?(?:{name})=([^&#]+)" for place, name in _WRAPPERS.items())
     )

@@ -5,12 +5,13 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from plainweb.extract.characters import strip_invisible
 from plainweb.markdown.tracking import without_tracking
+from plainweb.patterns import compile_lazily
 
-_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
+_SCHEME = compile_lazily(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
 _NOT_A_PLACE = frozenset(("javascript", "vbscript", "data", "blob", "about"))
-_UNSAFE = re.compile(r"[\s<>\\`|\"\x00-\x1f]")
-_BALANCED = re.compile(r"(?:[^()]++|\([^()]*+\))*+")
-_ENTITY_LIKE = re.compile(r"&(?=#?\w+;)")
+_UNSAFE = compile_lazily(r"[\s<>\\`|\"\x00-\x1f]")
+_BALANCED = compile_lazily(r"(?:[^()]++|\([^()]*+\))*+")
+_ENTITY_LIKE = compile_lazily(r"&(?=#?\w+;)")
 
 
 class Addresses:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -15,13 +14,14 @@ from plainweb.markdown.hints import hint_for
 from plainweb.markdown.inline import Inline
 from plainweb.markdown.tables import write_table
 from plainweb.markdown.urls import Addresses
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.options import Options
 
 _DIVIDER = "---"
-_CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
-_LINE_START = re.compile(r"\n(?=[^\n])")
+_CLOSING_HASHES = compile_lazily(r"(?<![^ ])(?=#+$)")
+_LINE_START = compile_lazily(r"\n(?=[^\n])")
 
 
 def write(page: Page, options: Options) -> str:

@@ -6,13 +6,14 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from plainweb.options import OptionSpec, check_selector
+from plainweb.patterns import compile_lazily
 
 # DNS has no longer name.
 LONGEST_HOST = 255
-LANGUAGE = re.compile(r"[\w+#-]{1,40}")
-_HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*")
+LANGUAGE = compile_lazily(r"[\w+#-]{1,40}")
+_HOST = compile_lazily(r"(\*\.)?[\w-]+(\.[\w-]+)*")
 _LITERAL = r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
-_ATTRIBUTE = re.compile(r"(.*?)(?:@([\w:-]+))?", re.DOTALL)
+_ATTRIBUTE = compile_lazily(r"(.*?)(?:@([\w:-]+))?", re.DOTALL)
 
 
 def normalise_host(host: str) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 from plainweb.rules.schema import Rule
 
-_WITHIN_HEAD = re.compile(r"head [^,+~]+")
-_ARGUMENTS = re.compile(r"""\[(?:"[^"]*"|'[^']*'|[^\]"'])*+\]|\(.*\)""", re.DOTALL)
-_NAME = re.compile(r"[.#][\w-]+")
+_WITHIN_HEAD = compile_lazily(r"head [^,+~]+")
+_ARGUMENTS = compile_lazily(r"""\[(?:"[^"]*"|'[^']*'|[^\]"'])*+\]|\(.*\)""", re.DOTALL)
+_NAME = compile_lazily(r"[.#][\w-]+")
 
 
 def has_fingerprint(rule: Rule) -> bool:

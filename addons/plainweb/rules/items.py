@@ -11,12 +11,13 @@ from plainweb.extract.dates import find_date
 from plainweb.extract.elements import read_box
 from plainweb.extract.page import Page, lineage
 from plainweb.extract.walk import Walker
+from plainweb.patterns import compile_lazily
 from plainweb.rules.nodes import Nearest, Records, ancestors, find, mark
 from plainweb.rules.schema import Items
 from plainweb.rules.threads import Record, Thread
 
-_NUMBER = re.compile(r"\d{1,9}")
-_BARE_SCORE = re.compile(r"[-+−]?[\d.,]+[km]?", re.IGNORECASE)
+_NUMBER = compile_lazily(r"\d{1,9}")
+_BARE_SCORE = compile_lazily(r"[-+−]?[\d.,]+[km]?", re.IGNORECASE)
 # Around an item or its text these are layout, whatever they would mean elsewhere.
 _LAYOUT = frozenset("div ul ol li dl dt dd table thead tbody tfoot tr th td noscript blockquote".split())
 _SECTIONS = frozenset(("main", "article", "section", "figure"))

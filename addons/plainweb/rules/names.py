@@ -2,21 +2,23 @@
 
 import re
 
-_PLAIN = re.compile(r"[A-Za-z][A-Za-z_-]{2,49}")
+from plainweb.patterns import compile_lazily
+
+_PLAIN = compile_lazily(r"[A-Za-z][A-Za-z_-]{2,49}")
 # CSS-in-JS prefixes, and the `File_name__hash` of CSS modules.
-_GENERATED = re.compile(
+_GENERATED = compile_lazily(
     r"^(?:css|sc|jsx|jss|svelte|astro|emotion|styled|makeStyles|ng|tw|radix|headlessui|ember|yui|react-aria)[-_]"
     r"|[-_]module[-_]|[a-z]_[A-Za-z][A-Za-z-]*__|^[A-Z]\w*--[A-Za-z]{5,6}$"
 )
 # Names for a look or a passing state say nothing of what an element is.
-_INCIDENTAL = re.compile(
+_INCIDENTAL = compile_lazily(
     r"(?:[mp][trblxyse]?|[whzd]|min|max|gap|space|col|row|flex|grid|order|float|pull|justify|align|items|self|bg|font|"
     r"leading|tracking|border|rounded|shadow|overflow|position|opacity|cursor|transition|is|has|no|not)(?:-.*)?"
     r"|text-(?:[a-z]{2}|left|right|center|base|white|black|muted|small|bold)|active|open|show|selected|current|visible|"
     r"hidden|loaded|focus|first|last|odd|even|clear|clearfix|relative|absolute|fixed|sticky|block|inline|group"
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_SPOKEN = re.compile(r"(?=.*[aeiouy])(?!.*[^aeiouy]{5})(?!.*(?:q[^u]|[jvwxz][jqxz]|[jq][^aeiouy]))[a-z]+")
+_WORD = compile_lazily(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SPOKEN = compile_lazily(r"(?=.*[aeiouy])(?!.*[^aeiouy]{5})(?!.*(?:q[^u]|[jvwxz][jqxz]|[jq][^aeiouy]))[a-z]+")
 _ABBREVIATIONS = frozenset("js md mw wp vp btn msg pkg rst src txt hdr ftr cnt bbs rss html css pdf gdpr faq".split())
 
 

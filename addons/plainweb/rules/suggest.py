@@ -1,6 +1,5 @@
 """Short, stable selectors for an element."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -8,11 +7,12 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.page import Page, lineage
+from plainweb.patterns import compile_lazily
 from plainweb.rules.names import is_stable
 
 _LANDMARKS = frozenset("html body main article nav aside header footer form h1".split())
 _ATTRIBUTES = ("itemprop", "role", "data-testid", "data-test", "data-component", "data-role", "aria-label")
-_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_TAG = compile_lazily(r"[a-z][a-z0-9-]*")
 # Each proposal costs a pass over the page.
 _MAX_NAMES, _MAX_ANCHORS = 6, 12
 

@@ -1,6 +1,5 @@
 """A page as its origin sent it."""
 
-import asyncio
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -70,6 +69,8 @@ class Source:
     async def with_digest(self) -> Self:
         if self.digest:
             return self
+        import asyncio  # `convert` reads a file without it, and starts sooner.
+
         quick = len(self.body) <= _QUICK_BYTES
         digest = hashlib.sha256(self.body) if quick else await asyncio.to_thread(hashlib.sha256, self.body)
         return replace(self, digest=digest.hexdigest())

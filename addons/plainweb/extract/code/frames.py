@@ -14,25 +14,26 @@ from plainweb.extract.code import gutters
 from plainweb.extract.code.languages import canonical, language_of
 from plainweb.extract.code.lines import visible_text
 from plainweb.extract.page import lineage
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
-NOTEBOOK_PROMPT = re.compile(r"(?:In|Out)?\s*\[[\d\s*]*\]\s*:?")
-FILE_NAME = re.compile(r"(?:[\w@~.\[\]-]*[/\\])*(?:[\w.+\[\]-]*\.[A-Za-z]\w{0,9}|Dockerfile|Makefile|Gemfile)")
-_COPY = re.compile(
+NOTEBOOK_PROMPT = compile_lazily(r"(?:In|Out)?\s*\[[\d\s*]*\]\s*:?")
+FILE_NAME = compile_lazily(r"(?:[\w@~.\[\]-]*[/\\])*(?:[\w.+\[\]-]*\.[A-Za-z]\w{0,9}|Dockerfile|Makefile|Gemfile)")
+_COPY = compile_lazily(
     r"(?:click to )?cop(?:y|ied)(?: (?:the )?(?:code|snippet|text|command)(?: block)?)?(?: to clipboard)?!?|"
     r"content_copy|(?:一键|登录后)?[复複][制製](?:代[码碼])?|已复制|コピー|복사|kopieren|copi[ae]r|копировать",
     re.I,
 )
-_BUTTON = re.compile(
+_BUTTON = compile_lazily(
     r"(?:run|edit|download|expand|collapse|(?:toggle )?(?:word |line )?wrap|(?:view )?(?:raw|plain)|print|try it|"
     r"view|explain|share)(?: code)?|运行|展开|收起|[?¶#▼]",
     re.I,
 )
-_TOOLBAR = re.compile(r"toolbar|clipboard|copy[-_]?(?:code|b[ut])|gist-meta", re.I)
-_LABEL = re.compile(r"lang|title|name|header|label|caption", re.I)
-_TAB = re.compile(r"(?<![a-z])tab(?:s|bed|list)?(?![a-z])", re.I)
+_TOOLBAR = compile_lazily(r"toolbar|clipboard|copy[-_]?(?:code|b[ut])|gist-meta", re.I)
+_LABEL = compile_lazily(r"lang|title|name|header|label|caption", re.I)
+_TAB = compile_lazily(r"(?<![a-z])tab(?:s|bed|list)?(?![a-z])", re.I)
 # A frame lies within these, and never holds their other content.
 _OUTSIDE = frozenset("article blockquote body dd details html li main td th".split())
 _UNSEEN = frozenset((None, "-comment", "script", "style", "textarea"))

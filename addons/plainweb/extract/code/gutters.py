@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.styles import Styles
+from plainweb.patterns import compile_lazily
 
-_NAMED = re.compile(
+_NAMED = compile_lazily(
     r"line[-_]*(?:no|num|nr|index|count)|gutter|numbering|blob-num|ln-num|(?<![a-z])(?:lnt?|lnr|lntd|nums?)(?![\w-])",
     re.I,
 )
-_TOKEN = re.compile(r"(?<![\w-])(?:m[ifhob]?|il|dv|nu0|lit|pl-c1|(?:\w+-)?(?:number|numeric|literal))(?![\w-])")
-_CODE_CELL = re.compile(r"code|content|source|line|highlight", re.I)
-_ONLY_NUMBERS = re.compile(r"[\d\s.:|]*")
-_MONOSPACE = re.compile(r"mono|consol|courier|menlo|monaco|fira code|source code")
+_TOKEN = compile_lazily(r"(?<![\w-])(?:m[ifhob]?|il|dv|nu0|lit|pl-c1|(?:\w+-)?(?:number|numeric|literal))(?![\w-])")
+_CODE_CELL = compile_lazily(r"code|content|source|line|highlight", re.I)
+_ONLY_NUMBERS = compile_lazily(r"[\d\s.:|]*")
+_MONOSPACE = compile_lazily(r"mono|consol|courier|menlo|monaco|fira code|source code")
 _BOX = ("padding", "padding-right", "margin-right", "width", "min-width", "float")
 
 

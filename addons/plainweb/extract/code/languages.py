@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from plainweb.patterns import compile_lazily
+
 # Those in which no line starts with a count.
 PROGRAMMING = frozenset(
     "bash c c# c++ clojure cmake coffeescript cpp cs csharp css cuda dart delphi docker dockerfile elixir erlang "
@@ -23,10 +25,12 @@ _ALIASES = {
 }  # fmt: skip
 _UNSET = frozenset("auto default generic none nohighlight null plain undefined unknown".split())
 _NAME = r"[A-Za-z][\w+#.-]{0,29}"
-_DECLARED = re.compile(rf"(?:(?<![^\s])(?:mw-highlight-)?lang(?:uage)?[-:]|brush: ?|highlight-source-)({_NAME})")
-_PREFIXED = re.compile(r"(?:highlight(?:-text)?|hl|src|type|dp|sp|code|syntax|source|code-snippet_)[-_]([a-z0-9+#]+)")
-_HIGHLIGHTER = re.compile(r"highlight|hljs|code|syntax|source|chroma|shiki", re.I)
-_LOCALE = re.compile(r"(?!js|ts|py|rb|rs|go|sh|cs|md|kt)[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
+_DECLARED = compile_lazily(rf"(?:(?<![^\s])(?:mw-highlight-)?lang(?:uage)?[-:]|brush: ?|highlight-source-)({_NAME})")
+_PREFIXED = compile_lazily(
+    r"(?:highlight(?:-text)?|hl|src|type|dp|sp|code|syntax|source|code-snippet_)[-_]([a-z0-9+#]+)"
+)
+_HIGHLIGHTER = compile_lazily(r"highlight|hljs|code|syntax|source|chroma|shiki", re.I)
+_LOCALE = compile_lazily(r"(?!js|ts|py|rb|rs|go|sh|cs|md|kt)[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _ATTRIBUTES = (
     "data-lang", "data-language", "data-code-language", "data-code-lang", "data-tagsearch-lang",
     "data-enlighter-language", "language", "syntax", "lang",

@@ -11,26 +11,27 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.code import gutters
 from plainweb.extract.code.typed import could_be_meant
 from plainweb.extract.parse import too_deep
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
 _BLOCKS = frozenset("blockquote dd div dl dt figure h1 h2 h3 h4 h5 h6 li ol p pre section table tbody tr ul".split())
 _NO_TEXT = frozenset("-comment annotation button noscript rp script select style svg template textarea".split())
-_CONTROL = re.compile(
+_CONTROL = compile_lazily(
     r"(?<![a-z])(?:copy|clipboard|toolbar|tooltip-?(?:text|content)|popup|popover)|Copy|^(?:bar|tools)$|"
     r"katex-mathml|hljs-button|hide-preCode|command-line-prompt"
 )
-_POP_UP = re.compile("pop|tooltip|mathml")
-_LINE = re.compile(r"(?:(?<![a-z])line|Line)(?![a-zA-Z-])")
+_POP_UP = compile_lazily("pop|tooltip|mathml")
+_LINE = compile_lazily(r"(?:(?<![a-z])line|Line)(?![a-zA-Z-])")
 _NOT_PLAIN = (
     ":is(:not(span, code, pre, a, b, i, em, strong, var), pre pre, [aria-hidden], [cm-text], [class*=copy i], "
     "[class*=lineno], [class*=tool], [class*=pop], [class*=prompt])"
 )
 _LINES = ":is([class*=line i], [data-line], code)"
-_STARTS_WITH_NUMBER = re.compile(r"^[ \t\xa0]*\d", re.M)
-_LABEL = re.compile(r"\s*+(?:\d+ ?[.:|]?\s*)?")
-_SOURCE_BREAK = re.compile(r"\n[ \t\n]*")
+_STARTS_WITH_NUMBER = compile_lazily(r"^[ \t\xa0]*\d", re.M)
+_LABEL = compile_lazily(r"\s*+(?:\d+ ?[.:|]?\s*)?")
+_SOURCE_BREAK = compile_lazily(r"\n[ \t\n]*")
 # What holds an empty line open.
 _FILLERS = ("", " ", "\xa0", "\u200b")
 _ID = attrgetter("mem_id")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import weakref
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -16,11 +15,12 @@ from plainweb.extract.code.languages import canonical
 from plainweb.extract.code.lines import visible_text
 from plainweb.extract.code.typed import without_typed_numbers
 from plainweb.extract.page import lineage
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
-_QUOTED = re.compile(r"""(["']).{0,200}?\1""")
+_QUOTED = compile_lazily(r"""(["']).{0,200}?\1""")
 _FILE_ATTRIBUTES = ("data-filename", "data-file", "data-title")
 
 

@@ -4,19 +4,22 @@ import re
 
 from plainweb.extract.code.gutters import counts_up
 from plainweb.extract.code.languages import PROGRAMMING, canonical
+from plainweb.patterns import compile_lazily
 
-_NUMBERED = re.compile(r"[ \t]*+(\d{1,5}+)([.:、．)]| ?[|│]|(?=\s|$))(.*)")
-_BASIC = re.compile(r"\s*(?:LET|PRINT|REM|DIM|INPUT|NEXT|GOSUB|CLS|POKE|CONTINUE|FORMAT)\b|.*\b(?i:go ?to|gosub) +\d")
-_CODE = re.compile(
+_NUMBERED = compile_lazily(r"[ \t]*+(\d{1,5}+)([.:、．)]| ?[|│]|(?=\s|$))(.*)")
+_BASIC = compile_lazily(
+    r"\s*(?:LET|PRINT|REM|DIM|INPUT|NEXT|GOSUB|CLS|POKE|CONTINUE|FORMAT)\b|.*\b(?i:go ?to|gosub) +\d"
+)
+_CODE = compile_lazily(
     r"[;{}]\s*$|\w\(.*\)|[\w\])] ?[-+*:]?= ?\S|^\s*(?:[})\]]|//|/\*|#|</?\w|@\w|end$|else\b|try:|"
     r"(?:import|from|def|class|return|package|using|public|private|var|let|const|func|fn|"
     r"SELECT|FROM|WHERE|GROUP BY|ORDER BY|JOIN|INSERT|UPDATE|CREATE) )"
 )
-_PROSE = re.compile(
+_PROSE = compile_lazily(
     r"\s*(?:[A-Z][a-z]+(?: [^=;{]*)?$|[^\W\x00-\u024f][^=;{(]*$|[a-z]+ (?:\w+ )?(?:the|an?|your|to) \w)"
 )
 # What follows a number that is data: another figure, an operator, or the value of a numeric key.
-_DATA = re.compile(r"""\s*(?:[-+]?[\d.]|[-+*/%^=<>] |["'].*["'],?$|[^\s;]+,$)""")
+_DATA = compile_lazily(r"""\s*(?:[-+]?[\d.]|[-+*/%^=<>] |["'].*["'],?$|[^\s;]+,$)""")
 _LONGEST_LINE = 300
 
 

@@ -11,11 +11,12 @@ from itertools import accumulate, pairwise
 from plainweb.extract.inlines import BREAK, CODE, EMPHASIS, Formula, Style
 from plainweb.extract.math.source import has_latex, is_prose, tidy
 from plainweb.extract.page import Page
+from plainweb.patterns import compile_lazily
 
 # Stands for code, images and rendered formulas, which no formula reaches across.
 _BARRIER = "\0"
 _ENVIRONMENT = r"(?:equation|align|alignat|gather|multline|eqnarray)\*?"
-_FORMULA = re.compile(
+_FORMULA = compile_lazily(
     r"\\\\|\\\$"
     r"|\$\$(?P<display>(?:[^$\0]|\$(?!\$))++)\$\$"
     r"|\\\[(?P<brackets>(?:[^\\\0]|\\[^\[\]\0])++)\\\]"
@@ -27,9 +28,9 @@ _FORMULA = re.compile(
 )
 _DISPLAYED = ("display", "brackets", "environment")
 # An amount and then a word, or one that leads up to the next amount.
-_PRICE = re.compile(r"[\d.,]++(?:[kKmMbB]?\s+[^\W\d]{2}|.*[-–/,(]\Z)", re.S)
-_WITH_COMMAND = re.compile(r"\$[^$\\\n]{0,80}+\\[^$\n]{1,200}+\$")
-_RENDERER = re.compile(r"mathjax|katex", re.I)
+_PRICE = compile_lazily(r"[\d.,]++(?:[kKmMbB]?\s+[^\W\d]{2}|.*[-–/,(]\Z)", re.S)
+_WITH_COMMAND = compile_lazily(r"\$[^$\\\n]{0,80}+\\[^$\n]{1,200}+\$")
+_RENDERER = compile_lazily(r"mathjax|katex", re.I)
 
 
 class Displayed(Formula):

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from selectolax.lexbor import LexborNode
 
 from plainweb.extract.math.mathml import MAX_DEPTH, TOKENS, Element
+from plainweb.patterns import compile_lazily
 
 _LAYOUTS = frozenset(
     "math menclose mfrac mlabeledtr mmultiscripts mover mpadded mphantom mroot mrow msqrt mstyle msub msubsup msup "
@@ -13,7 +14,7 @@ _LAYOUTS = frozenset(
 )
 # Wrappers, by parent and name, whose children are one argument.
 _ARGUMENTS = {("mjx-sqrt", "box"), ("mjx-frac", "num"), ("mjx-frac", "den"), ("mroot", "g")}
-_GLYPH_CLASS = re.compile(r"mjx-c([0-9A-F]+)")
+_GLYPH_CLASS = compile_lazily(r"mjx-c([0-9A-F]+)")
 # HTML draws the parts from top to bottom; these are their places in MathML's order.
 _HTML_ORDER = {"mover": (1, 0), "munderover": (1, 2, 0), "msubsup": (0, 2, 1), "mroot": (1, 0)}
 

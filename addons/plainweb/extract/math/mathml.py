@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from plainweb.extract.blocks import Attributes
 from plainweb.extract.math.symbols import ACCENTS, FONTS, FUNCTIONS, SYMBOLS, UNDER_ACCENTS, symbol
+from plainweb.patterns import compile_lazily
 
 TOKENS = frozenset(("mi", "mn", "mo", "mtext", "ms"))
 # No formula nests this deep, and each level copies the text of those below it.
@@ -19,14 +20,16 @@ MAX_DEPTH = 150
 _UNSEEN = frozenset(("annotation", "annotation-xml", "mphantom", "script", "style"))
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix", "{": "cases"}
 _BARS = str.maketrans("∣∥", "|‖")
-_LIMITED = re.compile(r"\\(?:sum|prod|coprod|i+nt|oint|big[a-z]+|lim\w*|max|min|sup|inf|det|(?:over|under)brace\{.*)")
-_SPACED = re.compile(r"[=<>+]|\\(?:[lg]eq|neq|approx|equiv|to|in|pm|times|cdot)")
-_SPACED_AT_END = re.compile(rf"(?:{_SPACED.pattern})\Z")
-_OPEN_END = re.compile(r"(?:\\[A-Za-z]+|[_^].)\Z")
+_LIMITED = compile_lazily(
+    r"\\(?:sum|prod|coprod|i+nt|oint|big[a-z]+|lim\w*|max|min|sup|inf|det|(?:over|under)brace\{.*)"
+)
+_SPACED = compile_lazily(r"[=<>+]|\\(?:[lg]eq|neq|approx|equiv|to|in|pm|times|cdot)")
+_SPACED_AT_END = compile_lazily(rf"(?:{_SPACED.pattern})\Z")
+_OPEN_END = compile_lazily(r"(?:\\[A-Za-z]+|[_^].)\Z")
 # A renderer's own space around a function's name.
-_FUNCTION_SPACE = re.compile(rf"(?:\\,)?(\\(?:{'|'.join(sorted(FUNCTIONS))})(?![a-z])(?:_\{{[^{{}}]*\}})?)(?:\\,)?")
-_ATOM = re.compile(r".|\\[A-Za-z]+(?:\{[^{}]*\})?|[\d.]+|\\left.*\\right\S+|\(.*\)|\\.")
-_TEXT_SPECIAL = re.compile(r"[{}%#&$_]")
+_FUNCTION_SPACE = compile_lazily(rf"(?:\\,)?(\\(?:{'|'.join(sorted(FUNCTIONS))})(?![a-z])(?:_\{{[^{{}}]*\}})?)(?:\\,)?")
+_ATOM = compile_lazily(r".|\\[A-Za-z]+(?:\{[^{}]*\})?|[\d.]+|\\left.*\\right\S+|\(.*\)|\\.")
+_TEXT_SPECIAL = compile_lazily(r"[{}%#&$_]")
 
 
 @dataclass(slots=True)

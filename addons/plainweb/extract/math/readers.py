@@ -17,12 +17,13 @@ from plainweb.extract.math.mathjax import read_drawing
 from plainweb.extract.math.mathml import read_mathml, to_latex
 from plainweb.extract.math.source import has_latex, is_prose, tidy, undelimited
 from plainweb.extract.recognition import Recogniser
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
 _SOURCE_ATTRIBUTES = ("data-tex", "data-latex", "data-formula", "data-math", "data-equation", "data-expr")
-_DISPLAY = re.compile(r"(?<!inline-)(?:display(?!style)|block)", re.I)
+_DISPLAY = compile_lazily(r"(?<!inline-)(?:display(?!style)|block)", re.I)
 _DISPLAYED_PART = "math[display=block], mjx-container[display=true], .katex-display"
 _MATHJAX_2 = (
     "MathJax MathJax_Preview MathJax_Display MathJax_CHTML MathJax_SVG MathJax_SVG_Display MathJax_MathML "
@@ -31,11 +32,13 @@ _MATHJAX_2 = (
 _MARKED = (
     "math tex latex arithmatex equation formula math-* math_* katex-* katex_* mathjax-* mathjax_* wp-katex-* *-math"
 )
-_IMAGE_CLASS = re.compile(r"(?<![^\s])(?:math|latex|tex|mathcode|equation|formula|mwe-math-[\w-]+|ql-img-[\w-]+)(?!\S)")
-_IMAGE_QUERY = re.compile(
+_IMAGE_CLASS = compile_lazily(
+    r"(?<![^\s])(?:math|latex|tex|mathcode|equation|formula|mwe-math-[\w-]+|ql-img-[\w-]+)(?!\S)"
+)
+_IMAGE_QUERY = compile_lazily(
     r"(?:(?:\.latex|\.image|(?:math|mime)tex\.cgi)\?|[?&](?:latex|tex|math|formula|cht=tx.{0,80}&chl)=)([^#]+)"
 )
-_IMAGE_SETTINGS = re.compile(r"\A(?:\s*\\(?:inline|dpi\{\d+\}|bg[_{]\w+\}?|fn_\w+))+")
+_IMAGE_SETTINGS = compile_lazily(r"\A(?:\s*\\(?:inline|dpi\{\d+\}|bg[_{]\w+\}?|fn_\w+))+")
 
 
 def add_formula(walker: Walker, latex: str, *, display: bool) -> bool:

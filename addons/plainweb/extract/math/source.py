@@ -3,19 +3,20 @@
 import re
 
 from plainweb.extract.math.symbols import COMMANDS
+from plainweb.patterns import compile_lazily
 
-_COMMENT = re.compile(r"(\\.)|%[^\n]*", re.S)
-_DOLLARS = re.compile(r"(\\.)|\$((?:\\.|[^$\\])++)\$|\$", re.S)
-_STYLED = re.compile(r"\{\\(?:display|text)style\b(.*)\}|\\(?:display|text)style\b(.*)", re.S)
-_PHANTOM = re.compile(r"\\[hv]?phantom ?\{(?:\\text\{)?([^{}]*+)(?:\}(?=\}))?\}")
-_BRACE = re.compile(r"\\.|[{}]")
-_DELIMITED = re.compile(r"\$\$(.+)\$\$|\\\[(.+)\\\]|\$(.+)\$|\\\((.+)\\\)", re.S)
+_COMMENT = compile_lazily(r"(\\.)|%[^\n]*", re.S)
+_DOLLARS = compile_lazily(r"(\\.)|\$((?:\\.|[^$\\])++)\$|\$", re.S)
+_STYLED = compile_lazily(r"\{\\(?:display|text)style\b(.*)\}|\\(?:display|text)style\b(.*)", re.S)
+_PHANTOM = compile_lazily(r"\\[hv]?phantom ?\{(?:\\text\{)?([^{}]*+)(?:\}(?=\}))?\}")
+_BRACE = compile_lazily(r"\\.|[{}]")
+_DELIMITED = compile_lazily(r"\$\$(.+)\$\$|\\\[(.+)\\\]|\$(.+)\$|\\\((.+)\\\)", re.S)
 # Where math is not rendered, these would be read as HTML or as a link.
-_TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
-_COMMAND = re.compile(r"\\([A-Za-z]+)")
-_SCRIPT = re.compile(r"[\w)}]\^[\w{\\]|[\w)}]_[{\\]|(?<!\w)[A-Za-z]_[A-Za-z\d](?!\w)")
-_GROUP = re.compile(r"\\(?:text|mbox|mathrm|operatorname)\w{0,2}\s*\{[^{}]*\}|\\[A-Za-z]+")
-_WORDS = re.compile(r"(?<![^\W\d_])[^\W\d_]{2,}+[,.]? [^\W\d_]{3,}+[,.]? [^\W\d_]{2,}|[\u3040-\u9fff]{6}")
+_TAG_START = compile_lazily(r"<(?=[A-Za-z/!?])")
+_COMMAND = compile_lazily(r"\\([A-Za-z]+)")
+_SCRIPT = compile_lazily(r"[\w)}]\^[\w{\\]|[\w)}]_[{\\]|(?<!\w)[A-Za-z]_[A-Za-z\d](?!\w)")
+_GROUP = compile_lazily(r"\\(?:text|mbox|mathrm|operatorname)\w{0,2}\s*\{[^{}]*\}|\\[A-Za-z]+")
+_WORDS = compile_lazily(r"(?<![^\W\d_])[^\W\d_]{2,}+[,.]? [^\W\d_]{3,}+[,.]? [^\W\d_]{2,}|[\u3040-\u9fff]{6}")
 
 
 def tidy(latex: str) -> str:

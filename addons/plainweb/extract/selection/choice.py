@@ -4,7 +4,6 @@ The model is scored on words, so it cares little for a heading, a picture or a n
 after one such thing.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
@@ -18,18 +17,19 @@ from plainweb.extract.page import Page
 from plainweb.extract.selection.features import Features
 from plainweb.extract.selection.landmarks import is_product
 from plainweb.extract.selection.words import Floats, Numbers
+from plainweb.patterns import compile_lazily
 
 _ADVERT = r"ads?|adv|advert[a-z]*|adsbygoogle|sponsored|werbung|watermark"
 _LINK_BOX = (
     r"share|sharing|sharedaddy|social|related|relatedposts|recommend[a-z]*|breadcrumbs?|read-?(?:more|next|also)"
 )
-_CLUTTER = re.compile(rf"[\s_-](?=[abrsw])(({_ADVERT})|{_LINK_BOX})(?![^\s_-])")
+_CLUTTER = compile_lazily(rf"[\s_-](?=[abrsw])(({_ADVERT})|{_LINK_BOX})(?![^\s_-])")
 _CONTROL_TAGS = ("button", "form", "nav", "aside", "footer")
 _PROSE_TAGS = frozenset("p ul ol li dl dt dd blockquote details summary figure figcaption h2 h3 h4 h5 h6".split())
 _STRUCTURE_TAGS = ("ul", "ol", "dl", "blockquote", "details", "figure")
-_CALLOUT = re.compile(r"admonition|callout|markdown-alert|custom-block|notecard")
+_CALLOUT = compile_lazily(r"admonition|callout|markdown-alert|custom-block|notecard")
 _AUTHOR_NAMES = ("author", "username", "user-name", "user_name", "creator", "poster", "nickname", "byline")
-_PRICE = re.compile(r"[$€£¥₹￥]\s?\d|\d\s?(?:[€£元円]|USD|EUR|GBP|CHF|kr\b|zł)")
+_PRICE = compile_lazily(r"[$€£¥₹￥]\s?\d|\d\s?(?:[€£元円]|USD|EUR|GBP|CHF|kr\b|zł)")
 # Below this expected F1, or above this expected share of content left out, the reader is told.
 _UNSURE, _LEFT_OUT = 0.65, 0.3
 _PLAIN_PAGE_LEAVES = 30

@@ -1,16 +1,15 @@
 """What a page's markup says is beside its content. The model heeds that too little where the text there is long."""
 
-import re
-
 import numpy as np
 
 from plainweb.extract.page import Page
 from plainweb.extract.selection.features import Features
 from plainweb.extract.selection.words import Floats
+from plainweb.patterns import compile_lazily
 
 _KINDS = {"main": "main", "article": "article", "aside": "aside", "complementary": "aside"}
 _KINDS |= {"footer": "footer", "contentinfo": "footer", "dialog": "dialog", "alertdialog": "dialog"}
-_REVIEWS = re.compile(r"(?<![a-z])reviews?(?![a-z])|Reviews?(?![a-z])")
+_REVIEWS = compile_lazily(r"(?<![a-z])reviews?(?![a-z])|Reviews?(?![a-z])")
 # What the odds of being content are multiplied by.
 _ODDS = {"aside": 0.1, "footer": 0.02, "dialog": 0.02, "outside": 0.05, "reviews": 0.02}
 

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.blocks import Attributes, Heading, Paragraph, Quote, leaves_of
 from plainweb.extract.inlines import STRONG
 from plainweb.extract.recognition import Recogniser
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -25,8 +26,8 @@ _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()
 _FAMILIES = "admonition admonitionblock callout notecard markdown-alert theme-admonition starlight-aside"
 # These names are also given to things that are no callouts, so they count only with a kind beside them.
 _WEAK_FAMILIES = "alert custom-block note tip warning caution important hint"
-_FAMILY = re.compile(rf"(?<!\S)(?:{_FAMILIES.replace(' ', '|')})(?!\S)")
-_TITLE_NAME = re.compile(r"title|head", re.I)
+_FAMILY = compile_lazily(rf"(?<!\S)(?:{_FAMILIES.replace(' ', '|')})(?!\S)")
+_TITLE_NAME = compile_lazily(r"title|head", re.I)
 _MAX_LEAVES = 40
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -12,12 +11,13 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.blocks import Attributes, Footnote
 from plainweb.extract.inlines import FootnoteReference
 from plainweb.extract.recognition import Recogniser
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
-_MARKER = re.compile(r"[\[(]?\s*(?:\d{1,4}|[a-z*†‡]|note \d+)\s*[\])]?")
-_BACKLINK = re.compile(r"[\[(]?(?:[\d*†‡↩↑^⤴\ufe0e\ufe0f\s]*|[a-z])[\]).]?")
+_MARKER = compile_lazily(r"[\[(]?\s*(?:\d{1,4}|[a-z*†‡]|note \d+)\s*[\])]?")
+_BACKLINK = compile_lazily(r"[\[(]?(?:[\d*†‡↩↑^⤴\ufe0e\ufe0f\s]*|[a-z])[\]).]?")
 _NOTE_TAGS = ("li", "aside", "div", "p", "span", "table", "dd")
 _MAX_NOTE_CHARS = 5000
 

@@ -10,23 +10,24 @@ from selectolax.lexbor import LexborNode
 from plainweb.extract.styles import Styles
 from plainweb.extract.stylesheet import to_number
 from plainweb.extract.tables.cells import MAX_COLUMNS
+from plainweb.patterns import compile_lazily
 
 # Each matches a whole class name. Of several that match, the last is for the widest screen.
 _VARIANT = r"(?<!\S)(?:(?:sm|md|lg|xl):)?(?:tw-)?"
-_GRID_COLUMNS = re.compile(rf"{_VARIANT}(?:grid-cols-|row-cols-(?:\w\w-)?)(?:(\d{{1,2}})|\[(\S+)\])(?!\S)")
-_COLUMN_SPAN = re.compile(rf"{_VARIANT}(?:col-span-|col-(?:\w\w-)?)(\d{{1,2}}|full)(?!\S)")
-_ROW_SPAN = re.compile(rf"{_VARIANT}row-span-(\d{{1,2}})(?!\S)")
-_FRACTION = re.compile(rf"{_VARIANT}(?:(?:w|basis)-(\d\d?)/([1-9]\d?)|col-(?:\w\w-)?(\d\d?))(?!\S)")
-_DIRECTION = re.compile(rf"{_VARIANT}flex-(?:\w\w-)?(row|col|column)(?!\S)")
-_FLEX = re.compile(rf"{_VARIANT}(?:(?:d-(?:\w\w-)?|inline-)?flex|contents|grid-cols-subgrid)(?!\S)")
-_ROW_NAME = re.compile(r"(?<![a-z])row(?![a-z])|Row")
-_CELL_NAME = re.compile(r"(?<![a-z])(?:col|column|cell)(?![a-z])|Col|Cell")
-_TABLE_NAME = re.compile(r"(?<![a-z])(?:table|tbl|t[rd](?![\w-]))(?![a-z])|Table")
-_REPEAT = re.compile(r"repeat\(\s*(\d{1,3})\s*,([^()]*)\)")
-_FUNCTION = re.compile(r"(?:minmax|fit-content|calc|min|max|clamp|var)\([^()]*\)")
-_SPAN = re.compile(r"span\s+(\d{1,4})|(\d{1,4})\s*/\s*(-?\d{1,4})")
-_PERCENT = re.compile(r"([\d.]+)%")
-_OFFSET = re.compile(r"-?[\d.]+")
+_GRID_COLUMNS = compile_lazily(rf"{_VARIANT}(?:grid-cols-|row-cols-(?:\w\w-)?)(?:(\d{{1,2}})|\[(\S+)\])(?!\S)")
+_COLUMN_SPAN = compile_lazily(rf"{_VARIANT}(?:col-span-|col-(?:\w\w-)?)(\d{{1,2}}|full)(?!\S)")
+_ROW_SPAN = compile_lazily(rf"{_VARIANT}row-span-(\d{{1,2}})(?!\S)")
+_FRACTION = compile_lazily(rf"{_VARIANT}(?:(?:w|basis)-(\d\d?)/([1-9]\d?)|col-(?:\w\w-)?(\d\d?))(?!\S)")
+_DIRECTION = compile_lazily(rf"{_VARIANT}flex-(?:\w\w-)?(row|col|column)(?!\S)")
+_FLEX = compile_lazily(rf"{_VARIANT}(?:(?:d-(?:\w\w-)?|inline-)?flex|contents|grid-cols-subgrid)(?!\S)")
+_ROW_NAME = compile_lazily(r"(?<![a-z])row(?![a-z])|Row")
+_CELL_NAME = compile_lazily(r"(?<![a-z])(?:col|column|cell)(?![a-z])|Col|Cell")
+_TABLE_NAME = compile_lazily(r"(?<![a-z])(?:table|tbl|t[rd](?![\w-]))(?![a-z])|Table")
+_REPEAT = compile_lazily(r"repeat\(\s*(\d{1,3})\s*,([^()]*)\)")
+_FUNCTION = compile_lazily(r"(?:minmax|fit-content|calc|min|max|clamp|var)\([^()]*\)")
+_SPAN = compile_lazily(r"span\s+(\d{1,4})|(\d{1,4})\s*/\s*(-?\d{1,4})")
+_PERCENT = compile_lazily(r"([\d.]+)%")
+_OFFSET = compile_lazily(r"-?[\d.]+")
 
 
 class Evidence(IntEnum):

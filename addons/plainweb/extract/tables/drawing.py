@@ -8,15 +8,16 @@ from itertools import pairwise
 
 from plainweb.extract.tables.cells import Row
 from plainweb.extract.tables.pieces import Pieces, rows_of
+from plainweb.patterns import compile_lazily
 
 _BARS = "|│┃║┆┊╎"
 _STROKES = "-=─━═┄┈╌"
-_RULE = re.compile(rf"[{_STROKES} |+:\u2500-\u257f]++")
-_STROKE_RUN = re.compile(rf"[{_STROKES}]+")
-_SEGMENT = re.compile(rf"[{_STROKES}:]+")
-_JOINT = re.compile(rf"(?![{_STROKES}])[+|\u2500-\u257f]")
-_BAR = re.compile(rf"(?<!\\)[{_BARS}]")
-_MISSING = re.compile(rf"[{_BARS}] +-{{1,2}} +[{_BARS}]")
+_RULE = compile_lazily(rf"[{_STROKES} |+:\u2500-\u257f]++")
+_STROKE_RUN = compile_lazily(rf"[{_STROKES}]+")
+_SEGMENT = compile_lazily(rf"[{_STROKES}:]+")
+_JOINT = compile_lazily(rf"(?![{_STROKES}])[+|\u2500-\u257f]")
+_BAR = compile_lazily(rf"(?<!\\)[{_BARS}]")
+_MISSING = compile_lazily(rf"[{_BARS}] +-{{1,2}} +[{_BARS}]")
 _MAX_LINE = 1000
 _MAX_WIDTH = 40
 

@@ -13,14 +13,15 @@ from plainweb.extract.tables.build import build_table
 from plainweb.extract.tables.drawing import is_rule, parse_drawing
 from plainweb.extract.tables.grid import place
 from plainweb.extract.tables.headers import marked_header
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "none", "nohighlight", "ascii", "output", "default")
-_PROMPT = re.compile(r"[$#>%❯]|\w+[=-][#>]|\w+>|[;{}]$")
-_SUMMARY = re.compile(r"\n\W*\d+ (?:rows?|records?)\b[^\n]*\s*\Z")
-_ARROW = re.compile(r"-->|<--|==>|<==|[─━][>►▶]|[<◄◀][─━]|\+-\+-\+")
+_PROMPT = compile_lazily(r"[$#>%❯]|\w+[=-][#>]|\w+>|[;{}]$")
+_SUMMARY = compile_lazily(r"\n\W*\d+ (?:rows?|records?)\b[^\n]*\s*\Z")
+_ARROW = compile_lazily(r"-->|<--|==>|<==|[─━][>►▶]|[<◄◀][─━]|\+-\+-\+")
 
 
 def read_drawn_table(walker: Walker, node: LexborNode, attributes: Attributes) -> bool:

@@ -12,10 +12,11 @@ from plainweb.extract.styles import Styles
 from plainweb.extract.tables.cells import Cell, Row
 from plainweb.extract.tables.grid import Line
 from plainweb.extract.tables.values import are_labels, is_value, names_columns
+from plainweb.patterns import compile_lazily
 
 _MAX_STACK = 8
-_HEADER_CLASS = re.compile(r"head(?!l)|hdr|(?<![a-z])(?:th|hd|titles?)(?![a-z])|bold|font-medium", re.I)
-_BOLD = re.compile(r"bold|[6-9]00")
+_HEADER_CLASS = compile_lazily(r"head(?!l)|hdr|(?<![a-z])(?:th|hd|titles?)(?![a-z])|bold|font-medium", re.I)
+_BOLD = compile_lazily(r"bold|[6-9]00")
 
 
 def marked_header(lines: list[Line]) -> int:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
+from plainweb.patterns import compile_lazily
+
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
 
@@ -20,7 +22,7 @@ _WORDS = {
 }
 _MEANINGS = {meaning: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for meaning, words in _WORDS.items()}
 _NAMING = ("class", "href", "xlink:href", "src", "data-icon", "data-lucide", "data-feather", "icon", "name")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_CAMEL_HUMP = compile_lazily(r"(?<=[a-z])(?=[A-Z])")
 # Icon fonts such as Material's draw these words as pictures.
 LIGATURES = {
     **dict.fromkeys(("check", "done", "check_circle", "check_circle_outline", "check_box"), "Yes"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
@@ -14,6 +13,7 @@ from plainweb.extract.tables.cells import MAX_COLUMNS, MAX_ROWS, Cell, Row, read
 from plainweb.extract.tables.grid import Line, place
 from plainweb.extract.tables.headers import apparent_header, marked_header
 from plainweb.extract.tables.layout import is_layout
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from plainweb.extract.walk import Walker
@@ -22,7 +22,7 @@ JOINED = "joined to the table that follows"
 _PARTS = frozenset(("thead", "tbody", "tfoot", "tr", "td", "th"))
 _ROLES = {"rowgroup": "tbody", "row": "tr", "cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _WRAPPERS = frozenset(("div", "span", "section", "header", "footer", "ul", "ol", "li", "form"))
-_NUMBER = re.compile(r"\s*\+?0*(\d{1,9})")
+_NUMBER = compile_lazily(r"\s*\+?0*(\d{1,9})")
 # A banner above a header joins its labels only while that costs less than a line of its own.
 _BANNER_CHARS = 40
 

@@ -1,15 +1,14 @@
 """Whether a box that was just read could hold a table. Most boxes come here, so it looks at only a few leaves."""
 
-import re
-
 from plainweb.extract.blocks import Box, Divider, Leaf, Paragraph
 from plainweb.extract.tables.shapes import MIN_ITEMS
+from plainweb.patterns import compile_lazily
 
 MIN_LEAVES = 3
 _LEAF_CHARS = 240
 _ROW_LEAVES = 40
 _ROW_DEPTH = 5
-_DIGIT = re.compile(r"\d")
+_DIGIT = compile_lazily(r"\d")
 
 
 def may_hold_table(boxes: list[Box], leaves: list[Leaf], index: int) -> bool:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from plainweb.patterns import compile_lazily
+
 type Texts = Sequence[Sequence[str]]
 
-_VALUE = re.compile(
+_VALUE = compile_lazily(
     r"(?:[A-Z]{3} |[A-Z]{0,2}[^\w\s]{1,3} ?)?\d[\d\W]{0,24}+(?:\w{1,9}(?:[\W\d]{1,12}\w{0,6})?\W?)?"
     r"|[✓✔✅☑✗✘✕✖❌×]\ufe0f?|(?i:yes|no|true|false)"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)? ?[^\W\d]{0,2}")
-_BLANK = re.compile(r"[-–—?]*|n/?a|nan", re.I)
+_YEAR = compile_lazily(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)? ?[^\W\d]{0,2}")
+_BLANK = compile_lazily(r"[-–—?]*|n/?a|nan", re.I)
 _LABEL_CHARS = 48
 
 

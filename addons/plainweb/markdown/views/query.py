@@ -1,7 +1,6 @@
 """The passages that best match a query, by BM25."""
 
 import math
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,6 +9,7 @@ from functools import lru_cache
 from plainweb.markdown import tokens
 from plainweb.markdown.views.packing import above, pages, passages
 from plainweb.markdown.views.sections import LINK, Part, Path, join, repeat_headings
+from plainweb.patterns import compile_lazily
 
 _K1, _B = 1.2, 0.75
 _HEADING_WEIGHT = 2
@@ -28,10 +28,10 @@ _GAP = "[…]\n\n"
 
 # Scripts without spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han. Hangul glues its particles on.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
-_WORD = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_SUFFIX = re.compile(r"(?<=...)(?:at(?:ion|e|ed|ing)|ion|ment|ing|ed|er|ly|e|y|ie|ied)?(?:(?<!s)s|es)?$")
+_WORD = compile_lazily(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+_ACCENT = compile_lazily("[\u0300-\u036f]")
+_CAMEL_HUMP = compile_lazily(r"(?<=[a-z])(?=[A-Z])")
+_SUFFIX = compile_lazily(r"(?<=...)(?:at(?:ion|e|ed|ing)|ion|ment|ing|ed|er|ly|e|y|ie|ied)?(?:(?<!s)s|es)?$")
 _STOP_WORDS = frozenset(
     "a about an and are as at be by can could did do does for from has have how i if in is it its me my of on or "
     "should that the there this to was we were what when where which who why will with would you your".split()

@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,}|\$\$(?=\s*$))")
-ITEM = re.compile(r" {0,3}(?:[-+*]|\d{1,9}[.)]|\[\^[^\]\s]+\]:)(?: {1,4}|\t|$)")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]|$)")
-_UNDERLINE = re.compile(r" {0,3}(?:=+|-+)[ \t]*$")
-_DIVIDER = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$")
-_NOT_A_PARAGRAPH = re.compile(r" {4}|\t| {0,3}[>|<]")
-_RAW_HTML = re.compile(r" {0,3}<(?:!--|(pre|script|style|textarea)(?![^\s>]))", re.IGNORECASE)
+from plainweb.patterns import compile_lazily
+
+FENCE = compile_lazily(r" {0,3}(`{3,}+(?!.*`)|~{3,}|\$\$(?=\s*$))")
+ITEM = compile_lazily(r" {0,3}(?:[-+*]|\d{1,9}[.)]|\[\^[^\]\s]+\]:)(?: {1,4}|\t|$)")
+_HEADING = compile_lazily(r" {0,3}(#{1,6})(?:[ \t]|$)")
+_UNDERLINE = compile_lazily(r" {0,3}(?:=+|-+)[ \t]*$")
+_DIVIDER = compile_lazily(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$")
+_NOT_A_PARAGRAPH = compile_lazily(r" {4}|\t| {0,3}[>|<]")
+_RAW_HTML = compile_lazily(r" {0,3}<(?:!--|(pre|script|style|textarea)(?![^\s>]))", re.IGNORECASE)
 _INTERRUPTIONS = ("- ", "* ", "+ ", "1. ", ">", "|")
-_CLOSING_HASHES = re.compile(r"(?:^|[ \t])#++$")
+_CLOSING_HASHES = compile_lazily(r"(?:^|[ \t])#++$")
 
 
 class Block(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,12 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from plainweb.markdown import tokens
 from plainweb.markdown.views.scanner import scan
+from plainweb.patterns import compile_lazily
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-LINK = re.compile(r"(?<!\\)!?\[((?:\\.|[^\[\]\\]){0,500}+)\]\((?:\\.|[^()\\\n]|\([^()\n]*+\)){0,2000}+\)")
-_MARKUP = re.compile(r"[\\`*_~<&\[]")
+LINK = compile_lazily(r"(?<!\\)!?\[((?:\\.|[^\[\]\\]){0,500}+)\]\((?:\\.|[^()\\\n]|\([^()\n]*+\)){0,2000}+\)")
+_MARKUP = compile_lazily(r"[\\`*_~<&\[]")
 _LABEL_LENGTH = 300
 _ID_LENGTH = 60
 

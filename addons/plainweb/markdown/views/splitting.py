@@ -6,14 +6,15 @@ from collections.abc import Callable, Sequence
 from plainweb.markdown import tokens
 from plainweb.markdown.views.scanner import FENCE, ITEM, closes, scan
 from plainweb.markdown.writer import indent
+from plainweb.patterns import compile_lazily
 
 type Cost = Callable[[str], int]
 
-_TABLE_HEAD = re.compile(r"(?=.*\|).*\n(?=.*\|)(?=.*-)[ \t|:-]++\n")
-_QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
+_TABLE_HEAD = compile_lazily(r"(?=.*\|).*\n(?=.*\|)(?=.*-)[ \t|:-]++\n")
+_QUOTE_MARK = compile_lazily(r"^ {0,3}> ?", re.MULTILINE)
 # Where a cut does least harm, best first.
 _BREAKS = (re.compile(r"\n"), re.compile(r"[.!?] |[。！？；]|<br>"), re.compile(r"\s|[，、]"), re.compile(r"\W"))
-_UNBROKEN = re.compile(r"!?\[[^\[\]\n]*+\]\([^()\s]*+\)|`[^`\n]++`")
+_UNBROKEN = compile_lazily(r"!?\[[^\[\]\n]*+\]\([^()\s]*+\)|`[^`\n]++`")
 _MAX_NESTING = 8
 
 
