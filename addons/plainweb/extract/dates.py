@@ -24,22 +24,22 @@ _MONTH = rf"\b({'|'.join(_MONTHS)})[a-zéûä]{{0,7}}\.?"
 _YEAR = r"((?:19[89]|20\d)\d)"
 # Each form, and where its year, month and day stand. 01/02/2024 is not here: it has two readings.
 _FORMS = (
-    (re.compile(rf"(?<!\d){_YEAR}\s?[-/.年]\s?(\d\d?)\s?[-/.月]\s?(\d\d?)(?!\d)"), (1, 2, 3)),
-    (re.compile(rf"{_MONTH} (\d\d?)(?:st|nd|rd|th)?,? {_YEAR}", re.I), (3, 1, 2)),
+    (compile_lazily(rf"(?<!\d){_YEAR}\s?[-/.年]\s?(\d\d?)\s?[-/.月]\s?(\d\d?)(?!\d)"), (1, 2, 3)),
+    (compile_lazily(rf"{_MONTH} (\d\d?)(?:st|nd|rd|th)?,? {_YEAR}", re.I), (3, 1, 2)),
     (
-        re.compile(rf"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?{_MONTH},?[ -](?:de )?{_YEAR}", re.I),
+        compile_lazily(rf"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?{_MONTH},?[ -](?:de )?{_YEAR}", re.I),
         (3, 2, 1),
     ),
-    (re.compile(rf"(?<![\d.])(\d\d?)\.(\d\d?)\.{_YEAR}"), (3, 2, 1)),
-    (re.compile(rf"(?<![\d/])(\d\d?)/(1[3-9]|[23]\d)/{_YEAR}"), (3, 1, 2)),
-    (re.compile(rf"(?<![\d/])(1[3-9]|[23]\d)/(\d\d?)/{_YEAR}"), (3, 2, 1)),
-    (re.compile(rf"^{_YEAR}(\d\d)(\d\d)(?!\d)"), (1, 2, 3)),
+    (compile_lazily(rf"(?<![\d.])(\d\d?)\.(\d\d?)\.{_YEAR}"), (3, 2, 1)),
+    (compile_lazily(rf"(?<![\d/])(\d\d?)/(1[3-9]|[23]\d)/{_YEAR}"), (3, 1, 2)),
+    (compile_lazily(rf"(?<![\d/])(1[3-9]|[23]\d)/(\d\d?)/{_YEAR}"), (3, 2, 1)),
+    (compile_lazily(rf"^{_YEAR}(\d\d)(\d\d)(?!\d)"), (1, 2, 3)),
 )
-_HAS_YEAR = compile_lazily(_YEAR).search
+_HAS_YEAR = compile_lazily(_YEAR)
 
 
 def find_date(text: str) -> str | None:
-    for pattern, places in _FORMS if _HAS_YEAR(text) else ():
+    for pattern, places in _FORMS if _HAS_YEAR.search(text) else ():
         if match := pattern.search(text):
             year, month, day = match.group(*places)
             try:
