@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 import tiktoken
@@ -44,7 +45,10 @@ def test_loading_leaves_the_environment_alone(vocabulary_folder):
     assert dict(os.environ) == before
 
 
-def test_a_long_text_is_counted_exactly(exact):
+def test_a_long_text_is_counted_exactly(exact, vocabulary_folder, tmp_path, monkeypatch):
+    [vocabulary] = vocabulary_folder.iterdir()
+    shutil.copy(vocabulary, tmp_path / tokens._CACHE_NAME)
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
     text = ENGLISH * 500
     assert tokens.count(text) == len(tiktoken.get_encoding("o200k_base").encode_ordinary(text))
 

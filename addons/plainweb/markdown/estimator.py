@@ -43,7 +43,9 @@ _SAMPLE_BYTES = 128
 
 
 def count_patterns(data: bytes) -> list[int]:
-    return list(map(data.translate(_TABLE).count, PRICES))
+    classes = data.translate(_TABLE)
+    # Most pages lack most scripts, and to look for a byte is far quicker than to count it.
+    return [classes.count(pattern) if pattern[0] in classes else 0 for pattern in PRICES]
 
 
 def estimate(text: str) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import os
 from pathlib import Path
@@ -91,15 +92,25 @@ def _read_vocabulary(folder: Path) -> bytes | None:
 
 
 def _get_encoding(cache: str) -> Encoding:
-    import tiktoken
-
     # The variable is tiktoken's only way to name its cache.
     before = os.environ.get("TIKTOKEN_CACHE_DIR")
     os.environ["TIKTOKEN_CACHE_DIR"] = cache
     try:
-        return tiktoken.get_encoding("o200k_base")
+        return _build_encoding()
     finally:
         if before is None:
             del os.environ["TIKTOKEN_CACHE_DIR"]
         else:
             os.environ["TIKTOKEN_CACHE_DIR"] = before
+
+
+@functools.cache
+def _build_encoding() -> Encoding:
+    """Not the one that `tiktoken.get_encoding` shares, so it can go without Python's copy of the ranks."""
+    from tiktoken import Encoding
+    from tiktoken_ext.openai_public import o200k_base  # type: ignore[import-untyped]
+
+    definition = o200k_base()
+    encoding = Encoding(**definition)
+    definition["mergeable_ranks"].clear()
+    return encoding

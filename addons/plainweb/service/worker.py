@@ -7,6 +7,7 @@ Here every wait is the event loop's, and so can be given a deadline.
 import asyncio
 import logging
 import multiprocessing
+import os
 import pickle
 import signal
 import socket
@@ -105,6 +106,7 @@ def _serve(channel: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is for the parent to act on.
     with suppress(OSError):  # Out of memory, Linux then ends a worker and spares the gateway.
         Path("/proc/self/oom_score_adj").write_text("500")
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Else numpy starts an idle thread for each core, in each worker.
     # The parent writes the log, in the form and to the place that it was given.
     logged: SimpleQueue[logging.LogRecord] = SimpleQueue()
     logging.getLogger().handlers = [QueueHandler(logged)]
