@@ -25,6 +25,8 @@ def test_a_given_default_differs_from_none_given():
         ({"full": "perhaps"}, "1, 0"),
         ({"max-tokens": "99"}, "whole numbers from 100"),
         ({"page": True}, "whole numbers from 1"),
+        ({"page": 10**5000}, "whole numbers from 1"),
+        ({"select": [10**5000]}, "CSS selectors"),
         ({"q": " "}, "1 to 1,000 characters"),
         ({"link": "none"}, "links, images"),
         ({"given": "links"}, "links, images"),

@@ -21,6 +21,20 @@ class Values(NamedTuple):
     type: type = str
     choices: tuple[str, ...] = ()
 
+    def read(self, taker: str, value: object) -> object:
+        """As `parse`, but raises an OptionError that names `taker` and the valid values."""
+        try:
+            return self.parse(value)
+        except ValueError:
+            raise OptionError(f"{taker} does not take {_shown(value)}. Valid values: {self.description}.") from None
+
+
+def _shown(value: object) -> str:
+    try:
+        return f"{value!r:.80}"
+    except ValueError:  # Python refuses to write out an integer of thousands of digits.
+        return "so large a number"
+
 
 class OptionSpec(NamedTuple):
     """One option, as a front door needs it. A view option works on the converted document."""
@@ -161,12 +175,6 @@ def parse_options(given: Mapping[str, object]) -> Options:
             raise OptionError(
                 f"There is no option {name!r}. Valid options: {', '.join(each.name for each in OPTIONS)}."
             )
-        if value is None:
-            continue
-        try:
-            parsed[spec.keyword] = spec.values.parse(value)
-        except ValueError:
-            raise OptionError(
-                f"The option {spec.name} does not take {value!r:.80}. Valid values: {spec.values.description}."
-            ) from None
+        if value is not None:
+            parsed[spec.keyword] = spec.values.read(f"The option {spec.name}", value)
     return Options(**parsed, given=frozenset(parsed))

@@ -62,13 +62,7 @@ def parse_arguments(given: object, form: Form, door: Door, names: Sequence[str] 
     for spelled, value in given.items():
         if (name := spelled.replace("-", "_")) not in names:
             raise OptionError(f"There is no field {spelled!r:.80}. Valid fields: {', '.join(names)}.")
-        values = FIELDS[name][0]
-        try:
-            parsed[name] = None if value is None else values.parse(value)
-        except ValueError:
-            raise OptionError(
-                f"The field {spelled} does not take {value!r:.80}. Valid values: {values.description}."
-            ) from None
+        parsed[name] = None if value is None else FIELDS[name][0].read(f"The field {spelled}", value)
     url, html, version, chunk_tokens = (parsed.pop(name, None) for name in ("url", "html", "version", "chunk_tokens"))
     if url is None:
         raise OptionError("The field url is missing. Give the page's address, such as https://example.org/page.")
