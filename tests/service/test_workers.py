@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import multiprocessing
 import os
 import re
 import signal
@@ -9,7 +10,7 @@ from functools import partial
 import pytest
 
 from plainweb.service.failures import DeadlineError, GatewayError
-from plainweb.service.workers import MAX_AT_START, Workers
+from plainweb.service.workers import MAX_AT_START, SLOW_SECONDS, Workers
 from plainweb.settings import cores, load_settings
 
 
@@ -47,6 +48,30 @@ def test_nothing_queues_behind_a_stuck_job():
         await asyncio.wait([stuck])
 
     with_workers(scenario)
+
+
+def test_jobs_that_wait_for_a_process_start_no_more_of_them(tmp_path):
+    async def scenario(workers):
+        await workers.start(partial(os.system, f"echo >> {tmp_path}/starts; sleep {3 * SLOW_SECONDS}"))
+        stuck = asyncio.create_task(workers.run(time.sleep, 30))
+        assert await asyncio.gather(*(workers.run(abs, -1) for _ in range(4))) == [1] * 4
+        assert (tmp_path / "starts").read_text() == "\n" * 2
+        stuck.cancel()
+        await asyncio.wait([stuck])
+
+    with_workers(scenario)
+
+
+def test_a_setup_that_fails_in_one_worker_leaves_none_behind(tmp_path):
+    async def scenario(workers):
+        before = set(multiprocessing.active_children())
+        with pytest.raises(GatewayError, match="FileExistsError"):
+            await workers.start(partial(os.mkdir, tmp_path / "once"))
+        async with asyncio.timeout(10):
+            while set(multiprocessing.active_children()) != before:
+                await asyncio.sleep(0.02)
+
+    with_workers(scenario, size=2)
 
 
 def test_a_crash_fails_its_own_job_alone():

@@ -23,6 +23,24 @@ _START_PAUSES = (0.05, 0.25, 1.0)
 RETRY_SECONDS = 2.0
 
 
+class _Turn:
+    """A place among the jobs that count against the pool's size."""
+
+    def __init__(self, turns: asyncio.Semaphore) -> None:
+        self._turns: asyncio.Semaphore | None = turns
+        self._timer: asyncio.TimerHandle | None = None
+
+    def end_if_slow(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, self.end)
+
+    def end(self, *_: object) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._turns:
+            self._turns.release()
+        self._turns = None
+
+
 class Workers:
     """Runs `size` jobs at a time, each under a deadline. Jobs and `setup` must be picklable, and safe to repeat."""
 
@@ -41,7 +59,13 @@ class Workers:
 
     async def start(self, setup: Callable[[], object] | None = None) -> None:
         """Start workers that have run `setup`. On a later call, the old ones serve until the new ones are ready."""
-        fresh = await asyncio.gather(*(self._hire(setup) for _ in range(min(self._size, MAX_AT_START))))
+        hirings = [self._hire(setup) for _ in range(min(self._size, MAX_AT_START))]
+        results = await asyncio.gather(*hirings, return_exceptions=True)
+        fresh = [each for each in results if isinstance(each, Worker)]
+        if failure := next((each for each in results if isinstance(each, BaseException)), None):
+            for worker in fresh:
+                self._retire(worker)
+            raise failure
         stale, self._idle, self._setup = self._idle, fresh, setup
         for worker in stale:
             self._retire(worker)
@@ -56,10 +80,11 @@ class Workers:
 
     async def run[**P, T](self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         await self._wait_turn()
-        job = asyncio.create_task(self._run(partial(function, *args, **kwargs)))
+        turn = _Turn(self._turns)
+        job = asyncio.create_task(self._run(partial(function, *args, **kwargs), turn))
         self._jobs.add(job)
         job.add_done_callback(self._end)
-        self._hold_turn(job)
+        job.add_done_callback(turn.end)  # So the turn is free by the time that the caller goes on.
         try:
             return await asyncio.shield(job)
         except asyncio.CancelledError:
@@ -79,27 +104,18 @@ class Workers:
         finally:
             self.waiting -= 1
 
-    def _hold_turn(self, job: asyncio.Task[object]) -> None:
-        """Until the job ends or proves slow. The turn is free by the time that its caller goes on."""
-
-        def release(*_: object) -> None:
-            if not timer.cancelled():
-                timer.cancel()
-                self._turns.release()
-
-        timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, release)
-        job.add_done_callback(release)
-
     def _end(self, job: asyncio.Task[object]) -> None:
         self._jobs.discard(job)
         self._processes.release()
         if not job.cancelled():
             job.exception()  # Or asyncio logs a failure that nobody waited for.
 
-    async def _run[T](self, job: Callable[[], T]) -> T:
+    async def _run[T](self, job: Callable[[], T], turn: _Turn) -> T:
+        worker = self._idle.pop() if self._idle else await self._hire(self._setup)
+        turn.end_if_slow()  # Only now, or the wait for one process would start the next.
         try:
             try:
-                return await self._run_on(self._idle.pop() if self._idle else await self._hire(self._setup), job)
+                return await self._run_on(worker, job)
             except WorkerLostError as lost:
                 if lost.worked > RETRY_SECONDS:
                     raise
