@@ -12,7 +12,8 @@ from bench.doors.rig import Rig
 from plainweb.extract.parse import MAX_BYTES, MAX_DEPTH
 from plainweb.options import parse_options
 from plainweb.rules import builtin_rules
-from plainweb.service.conversion import Converted, convert_source, prepare_worker, present
+from plainweb.service.conversion import Converted, prepare_worker
+from plainweb.service.drafts import Draft, draft_source, present_draft
 from plainweb.service.negotiation import Ask
 from plainweb.service.source import Source
 
@@ -58,10 +59,11 @@ def _measure(shape: str, size: int, seed: int, meter: Meter) -> dict[str, float]
     answers: dict[str, bytes | None] = {}
 
     def convert(name: str) -> None:
-        conversions[name], answers[name] = convert_source(source, _CONVERSIONS[name], MAX_BYTES, MAX_DEPTH)
+        entry, answers[name] = draft_source(source, _CONVERSIONS[name], MAX_BYTES, MAX_DEPTH)
+        conversions[name] = Draft.read(source, name, entry, reused=False).conversion
 
     def view(name: str) -> None:
-        answers[name] = present(conversions["default"], _VIEWS[name][0])
+        answers[name] = present_draft(conversions["default"], _VIEWS[name][0])
 
     costs = {name: meter(partial(convert, name)) for name in _CONVERSIONS}
     costs |= {name: meter(partial(view, name)) for name in _VIEWS}

@@ -2,7 +2,7 @@ import pytest
 from mitmproxy.test import tflow
 
 from plainweb.proxy.guard import LoopbackOnly, failing_closed
-from plainweb.proxy.stream import watch_flow
+from plainweb.proxy.watch import watch_flow
 from plainweb.settings import load_settings
 
 

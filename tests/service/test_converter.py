@@ -5,6 +5,7 @@ import socket
 from plainweb.service.converter import Converter
 from plainweb.service.negotiation import Ask
 from plainweb.service.source import Source
+from plainweb.service.upkeep import Upkeep
 from plainweb.settings import load_settings
 from tests.support.gateway import MARKDOWN, wait_for
 from tests.support.origin import PAGE
@@ -30,18 +31,18 @@ def test_rule_edits_apply_without_a_restart(start_gateway, plain_origin):
         assert "Spring tides" not in text
 
 
-def test_counts_become_exact_when_the_vocabulary_arrives(vocabulary_folder):
+def test_counts_become_exact_when_the_vocabulary_arrives(vocabulary_folder, monkeypatch):
     settings = load_settings({"download_vocabulary": True, "workers": 1})
 
     async def main():
         arrive = asyncio.Event()
 
-        class Offline(Converter):
-            async def _download_vocabulary(self):
-                await arrive.wait()
-                return shutil.copytree(vocabulary_folder, settings.vocabulary)
+        async def download(_):
+            await arrive.wait()
+            return shutil.copytree(vocabulary_folder, settings.vocabulary)
 
-        async with Offline(settings).serving() as converter, asyncio.timeout(60):
+        monkeypatch.setattr(Upkeep, "_download_vocabulary", download)
+        async with Converter(settings).serving() as converter, asyncio.timeout(60):
             assert (await converter.present(Source(PAGE.encode()), Ask())).tokens_estimated
             arrive.set()
             while (await converter.present(Source(PAGE.encode()), Ask())).tokens_estimated:

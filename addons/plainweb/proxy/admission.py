@@ -6,13 +6,12 @@ from mitmproxy import connection, http
 
 from plainweb.proxy.guard import failing_closed
 from plainweb.proxy.reach import Reach
-from plainweb.proxy.stream import direct_requests, watch_flow, watches
+from plainweb.proxy.watch import direct_requests, watch_flow, watches
 from plainweb.service import metrics
 from plainweb.service.access import Tokens
 from plainweb.service.converter import Converter
 from plainweb.service.failures import GatewayError
 from plainweb.service.guessing import Gatekeeper
-from plainweb.service.hosts import is_configured
 from plainweb.service.rates import Rates
 
 _CHALLENGES = {
@@ -58,7 +57,7 @@ class Admission:
         client = self._identify(flow, own=own) if self._settings.token else flow.client_conn.peername[0]
         connects = request.method == "CONNECT"
         # To a configured host, the requests inside are counted instead.
-        looked_into = connects and is_configured(request.host, self._settings.hosts, self._converter.rules)
+        looked_into = connects and self._converter.touches(request.host)
         if not (looked_into or (own and request.path == "/metrics")):
             metrics.REQUESTS.labels(client if self._settings.token else "none").inc()
             if self._rates:

@@ -7,7 +7,7 @@ from mitmproxy.net.http.url import hostport
 
 from plainweb.errors import PlainwebError
 from plainweb.markdown.document import Document
-from plainweb.proxy.stream import Watch
+from plainweb.proxy.watch import Watch
 from plainweb.rules import RuleSet
 from plainweb.service.compression import decodable
 from plainweb.service.negotiation import HTML_TYPES, MARKDOWN_TYPES, SECRET_COOKIE, Ask, accept_for

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 from mitmproxy import connection, http
 
 from plainweb.errors import PlainwebError
-from plainweb.proxy.stream import watches
+from plainweb.proxy.watch import watches
 from plainweb.service.failures import GatewayError
 from plainweb.service.hosts import is_loopback
 

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Scope
 
 from plainweb.proxy.exchange import GATEWAY_PREFIX
 from plainweb.proxy.guard import failing_closed, while_wanted
-from plainweb.proxy.stream import direct_requests, watch_flow, watches
+from plainweb.proxy.watch import direct_requests, watch_flow, watches
 from plainweb.service.failures import GatewayError
 from plainweb.service.hosts import is_loopback
 from plainweb.service.negotiation import is_cross_site, is_top_level_navigation

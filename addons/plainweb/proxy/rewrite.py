@@ -19,9 +19,8 @@ from plainweb.proxy.exchange import (
     withhold_secret,
 )
 from plainweb.proxy.guard import failing_closed, while_wanted
-from plainweb.proxy.stream import header_dict, watch_flow, watches
+from plainweb.proxy.watch import header_dict, watch_flow, watches
 from plainweb.service.converter import Converter
-from plainweb.service.hosts import is_configured
 from plainweb.service.negotiation import HTML_TYPES, OPTION_HEADERS, Ask, Door, negotiate, split_query, wants_reader
 from plainweb.service.origin_cache import Lookup
 from plainweb.service.reading import read
@@ -46,7 +45,7 @@ class Rewrite:
         with failing_closed(flow):
             flow.request.stream = True
             withhold_secret(flow.request)
-            if self._touches(flow.request.host):
+            if self._converter.touches(flow.request.host):
                 self._exchanges[flow] = self._begin(flow)
 
     async def request(self, flow: http.HTTPFlow) -> None:
@@ -99,9 +98,6 @@ class Rewrite:
         if watch := watches.get(flow):
             watch.release()
 
-    def _touches(self, host: str) -> bool:
-        return is_configured(host, self._settings.hosts, self._converter.rules)
-
     def _begin(self, flow: http.HTTPFlow) -> Exchange:
         request, watch = flow.request, watch_flow(flow, self._settings)
         path, _, query_string = request.path.partition("?")
@@ -148,6 +144,6 @@ class Rewrite:
             target = urlsplit(urljoin(url, location))
         except ValueError:
             return location
-        if target.scheme in ("http", "https") and self._touches(target.hostname or ""):
+        if target.scheme in ("http", "https") and self._converter.touches(target.hostname or ""):
             return location if split_query(target.query).ours else with_parameters(location, parameters)
         return location

@@ -60,7 +60,9 @@ async def serve(settings: Settings) -> AsyncIterator[Server]:
         if reach or rates:
             proxy.addons.add(Admission(converter, rates, reach))
         drain, started = Drain(listener), _Started()
-        proxy.addons.add(Gateway(converter), drain, started)
+        gateway = Gateway(converter)
+        # One by one: mitmproxy searches an addon that holds others anew for every hook.
+        proxy.addons.add(*gateway.addons, next_layer.NextLayer(), drain, started)
         if has_parent:
             proxy.addons.add(Parent(settings))
 
@@ -101,7 +103,7 @@ def _mitmproxy(settings: Settings) -> tuple[master.Master, proxyserver.Proxyserv
         )
     )
     listener = proxyserver.Proxyserver()
-    proxy.addons.add(core.Core(), disable_h2c.DisableH2C(), listener, next_layer.NextLayer(), tlsconfig.TlsConfig())
+    proxy.addons.add(core.Core(), disable_h2c.DisableH2C(), listener, tlsconfig.TlsConfig())
     return proxy, listener
 
 

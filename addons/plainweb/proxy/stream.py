@@ -1,17 +1,12 @@
-"""The one place that reaches into mitmproxy's HTTP state machine.
+"""Deadlines and size limits inside mitmproxy's HTTP state machine.
 
 Its hooks cannot end a flow that is under way with a response of their own, so a stalled, endless or broken origin
 would mean a hang, unbounded memory or an HTML error page. A flow that has a `Watch` gets Markdown instead.
 """
 
-import asyncio
-import logging
 import time
-from dataclasses import dataclass
-from weakref import WeakKeyDictionary, WeakSet
 
 from mitmproxy import http
-from mitmproxy.net.http.status_codes import RESPONSES
 from mitmproxy.proxy import commands, events
 from mitmproxy.proxy.layer import CommandGenerator
 from mitmproxy.proxy.layers import http as layer
@@ -24,82 +19,12 @@ from mitmproxy.proxy.layers.http._events import (
     ResponseProtocolError,
 )
 
-from plainweb.errors import PlainwebError
 from plainweb.extract.parse import too_large
-from plainweb.service import metrics
-from plainweb.service.failures import GatewayError, origin_too_slow, status_of
-from plainweb.service.origin_cache import Lookup
-from plainweb.service.replies import Reply, error_reply
-from plainweb.service.urls import url_without_secrets
-from plainweb.settings import Settings
-
-logger = logging.getLogger(__name__)
+from plainweb.proxy.watch import Watch, direct_requests, watches
+from plainweb.service.failures import GatewayError, origin_too_slow
 
 # mitmproxy's timers cannot be cancelled and keep their flow in memory, so a deadline is a series of short ones.
 TICK_SECONDS = 1.0
-
-
-@dataclass
-class Watch:
-    settings: Settings
-    method: str
-    headers: dict[str, str]
-    """As the client sent them, by names in lower case."""
-    url: str | None = None
-    timed: bool = False
-    """While true, the origin is under `origin_timeout`."""
-    answer: http.Response | None = None
-    """Set by a hook, ends the flow with this response and drops the origin."""
-    lookup: Lookup | None = None
-    client_left: bool = False
-    work: asyncio.Timeout | None = None
-    """Surrounds what a hook is doing for the client."""
-
-    def response(self, reply: Reply) -> http.Response:
-        """`Response.make` searches and rewrites the headers, which costs more than all the rest of a cache hit."""
-        length = [] if reply.status == 304 else [(b"content-length", b"%d" % len(reply.body))]
-        headers, body = (*reply.raw_headers, *length), b"" if self.method == "HEAD" else reply.body
-        reason, now = RESPONSES.get(reply.status, "").encode(), time.time()
-        return http.Response(b"HTTP/1.1", reply.status, reason, headers, body, None, now, now)
-
-    def release(self) -> None:
-        if self.lookup:
-            self.lookup.release()
-
-    def abandon(self) -> None:
-        self.client_left = True
-        if self.work and not self.work.expired():
-            self.work.reschedule(0)
-
-    def fail(self, error: PlainwebError) -> None:
-        self.release()
-        metrics.count_error(error)
-        if self.url:
-            fields = {"status": status_of(error), "url": url_without_secrets(self.url), "error": str(error)}
-            logger.warning("%d %s %r", *fields.values(), extra={"fields": fields})
-        self.answer = self.response(error_reply(error, self.headers, self.url))
-
-
-# Not in `flow.metadata`, which has to stay serialisable for `mitmdump -w`.
-watches: WeakKeyDictionary[http.HTTPFlow, Watch] = WeakKeyDictionary()
-# Requests sent to the port as to a web server, not as to a proxy. mitmproxy erases the difference before any hook.
-direct_requests: WeakSet[http.HTTPFlow] = WeakSet()
-
-
-def header_dict(request: http.Request) -> dict[str, str]:
-    """mitmproxy's own mapping searches all fields at each look-up."""
-    headers: dict[str, str] = {}
-    for raw_name, raw_value in request.headers.fields:
-        name, value = raw_name.decode(errors="surrogateescape").lower(), raw_value.decode(errors="surrogateescape")
-        headers[name] = f"{headers[name]}, {value}" if name in headers else value
-    return headers
-
-
-def watch_flow(flow: http.HTTPFlow, settings: Settings) -> Watch:
-    headers = header_dict(flow.request)
-    headers.setdefault("host", flow.request.authority)
-    watch = watches[flow] = Watch(settings, flow.request.method, headers)
-    return watch
 
 
 def install() -> None:
@@ -108,6 +33,7 @@ def install() -> None:
 
 class WatchedStream(layer.HttpStream):
     _answered = False
+    _tunnels = False
     _connected = False
     _deadline: float | None = None
     _tick: commands.RequestWakeup | None = None
@@ -117,6 +43,10 @@ class WatchedStream(layer.HttpStream):
         return watches.get(self.flow) if hasattr(self, "flow") and not self._answered else None
 
     def handle_event(self, event: events.Event) -> CommandGenerator[None]:
+        # All that goes through a CONNECT comes by here, and is spared a generator.
+        return super().handle_event(event) if self._tunnels else self._handle_watched(event)
+
+    def _handle_watched(self, event: events.Event) -> CommandGenerator[None]:
         watch = self._watch
         # These are taken here because the base class queues events while it waits for a hook or a connection.
         if watch and isinstance(event, RequestProtocolError):
@@ -134,6 +64,10 @@ class WatchedStream(layer.HttpStream):
         if request and self.mode is not layer.HTTPMode.transparent and not self.flow.request.authority:
             direct_requests.add(self.flow)
         return (yield from super().check_invalid(request))
+
+    def handle_connect_finish(self) -> CommandGenerator[None]:
+        self._tunnels = not self._watch
+        yield from super().handle_connect_finish()  # type: ignore[no-untyped-call]
 
     def make_server_connection(self) -> CommandGenerator[bool]:
         self._connected = yield from super().make_server_connection()

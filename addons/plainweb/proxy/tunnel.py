@@ -4,9 +4,10 @@ import logging
 import time
 
 from mitmproxy import http, tcp, tls
+from mitmproxy.net.tls import starts_like_tls_record
+from mitmproxy.proxy import layer, layers
 
 from plainweb.service.converter import Converter
-from plainweb.service.hosts import is_configured
 
 logger = logging.getLogger(__name__)
 
@@ -14,16 +15,22 @@ DISTRUST_SECONDS = 60
 
 
 class Tunnel:
+    """Add it before mitmproxy's `NextLayer`."""
+
     def __init__(self, converter: Converter) -> None:
         self._converter = converter
         self._distrusted_until: dict[str, float] = {}
 
+    def next_layer(self, data: layer.NextLayer) -> None:
+        """A short cut. Ignored at its ClientHello, a connection would still pass through two idle TLS layers."""
+        address = data.context.server.address
+        if address and not data.layer and starts_like_tls_record(data.data_client()) and not self._opens(address[0]):
+            data.layer = layers.TCPLayer(data.context, ignore=True)
+
     def tls_clienthello(self, data: tls.ClientHelloData) -> None:
         data.ignore_connection = True  # Set first, so that nothing is decrypted if the check below fails.
         if address := data.context.server.address:
-            distrusted = self._distrusted_until.get(address[0], 0) > time.monotonic()
-            configured = is_configured(address[0], self._converter.settings.hosts, self._converter.rules)
-            data.ignore_connection = distrusted or not configured
+            data.ignore_connection = not self._opens(address[0])
 
     def tls_failed_client(self, data: tls.TlsData) -> None:
         # Browsers drop spare connections mid-handshake; only an alert says that the certificate was refused.
@@ -38,6 +45,10 @@ class Tunnel:
                 address[0],
                 DISTRUST_SECONDS,
             )
+
+    def _opens(self, host: str) -> bool:
+        distrusted = self._distrusted_until.get(host, 0) > time.monotonic()
+        return not distrusted and self._converter.touches(host)
 
     # mitmproxy keeps every message of a connection. It forwards from a reference of its own.
 

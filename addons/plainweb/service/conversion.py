@@ -6,12 +6,10 @@ Results leave as the bytes that the caches keep, so the event loop neither build
 import hashlib
 import json
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-from plainweb.errors import OptionError
 from plainweb.extract.parse import decode
 from plainweb.library import with_rule_defaults
 from plainweb.markdown import origin, tokens, views
@@ -26,9 +24,22 @@ from plainweb.service.negotiation import Ask
 from plainweb.service.source import Source
 from plainweb.service.store import pack, unpack
 
-__all__ = ["Converted", "Source", "convert_source", "prepare_worker", "present"]
-
 _rules: RuleSet | None = None
+
+
+class Conversion(NamedTuple):
+    """A whole page, from which every view is made."""
+
+    document: Document
+    original_tokens: int
+
+    def dump(self) -> bytes:
+        return json.dumps([self.document.to_dict(), self.original_tokens]).encode()
+
+    @classmethod
+    def load(cls, dumped: bytes) -> Self:
+        document, original_tokens = json.loads(dumped)
+        return cls(Document.from_dict(document), original_tokens)
 
 
 @dataclass(frozen=True)
@@ -62,8 +73,7 @@ def prepare_worker(rules: RuleSet, vocabulary: Path) -> None:
     tokens.load_vocabulary(vocabulary, download=False)
 
 
-def convert_source(source: Source, ask: Ask, max_bytes: int, max_depth: int) -> tuple[bytes, bytes | None]:
-    """The conversion, and to save a second job its view too. That is None where `present` has an error to raise."""
+def convert_source(source: Source, ask: Ask, max_bytes: int, max_depth: int) -> Conversion:
     body = decompress(source.body, source.content_encoding, max_bytes)
     if source.content_type == "" and _is_binary(body):
         raise GatewayError(f"The origin sent binary data with no type. Fetch it directly: {source.url}", 415)
@@ -79,24 +89,16 @@ def convert_source(source: Source, ask: Ask, max_bytes: int, max_depth: int) -> 
         )
     else:
         document = Document(source.url, decode(body, origin.with_charset(source.content_type)))
-    document, original_tokens = replace(document, status=source.status), tokens.estimate_html(body)
-    conversion = json.dumps([document.to_dict(), original_tokens]).encode()
-    with suppress(OptionError):
-        return conversion, _present(document, original_tokens, ask)
-    return conversion, None
-
-
-def present(conversion: bytes, ask: Ask) -> bytes:
-    """The view of a conversion that `ask` names, for `Converted.read`."""
-    document, original_tokens = json.loads(conversion)
-    return _present(Document.from_dict(document), original_tokens, ask)
+    return Conversion(replace(document, status=source.status), tokens.estimate_html(body))
 
 
 def _is_binary(body: bytes) -> bool:
     return body.startswith(b"%PDF-") or (b"\0" in body[:1024] and not body.startswith((BOM_UTF16_BE, BOM_UTF16_LE)))
 
 
-def _present(document: Document, original_tokens: int, ask: Ask) -> bytes:
+def present(conversion: Conversion, ask: Ask) -> bytes:
+    """The view that `ask` names, for `Converted.read`."""
+    document, original_tokens = conversion
     whole, options = with_links(document, ask), with_rule_defaults(document, ask.options, ask.door.max_tokens)
     shown = (views.outline_view if ask.form == "outline" else views.view)(whole, options, version=ask.version)
     markdown = shown.markdown.encode(errors="replace")

@@ -1,37 +1,30 @@
-"""Conversion as a service: workers that hold the current rules and the token vocabulary."""
+"""Conversion as a service: each page is converted once, in a worker, and each view of it is kept."""
 
-import asyncio
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Self
 
-import watchfiles
-
-from plainweb.markdown import tokens
 from plainweb.rules import RuleSet, RuleStore
-from plainweb.service.conversion import Converted, prepare_worker, present
-from plainweb.service.drafts import Draft, Whole, draft_source, present_whole
+from plainweb.service.conversion import Converted
+from plainweb.service.drafts import Draft, Whole, draft_source, present_draft, present_whole
 from plainweb.service.failures import GatewayError
 from plainweb.service.flights import Flights
+from plainweb.service.hosts import is_configured
 from plainweb.service.negotiation import Ask
 from plainweb.service.origin_cache import OriginCache
 from plainweb.service.source import Source
 from plainweb.service.store import DAY, MemoryStore, Store, key_of
-from plainweb.service.worker import Worker, WorkerLostError
-from plainweb.service.workers import START_SECONDS, Workers
+from plainweb.service.upkeep import Upkeep
+from plainweb.service.workers import Workers
 from plainweb.settings import Settings
 
 if TYPE_CHECKING:
     from plainweb.service.rendering.renderer import Renderer
     from plainweb.service.visitor import Visitor
 
-logger = logging.getLogger(__name__)
-
-VOCABULARY_TIMEOUT = 300
 _VERSION = version("plainweb")
 
 
@@ -64,23 +57,17 @@ class Converter:
         # Likewise, of the seconds that each stage took.
         self.timers: list[Callable[[Mapping[str, float]], None]] = []
         self.rule_store = RuleStore(settings.rule_folders)
-        self.rules = self.rule_store.current
         self._workers = Workers(settings.workers, settings.convert_timeout)
-        self._counts_exactly = False
+        self._upkeep = Upkeep(settings, self._workers, self.rule_store)
         self.origins = OriginCache(shared or MemoryStore(settings.cache_bytes // 2))
         # What is private goes to `_local`, which must never leave this process.
         self._local = MemoryStore(settings.cache_bytes // 2)
         self.conversions: Store = shared or self._local
         self._serving = False
         self._flights = Flights[tuple[bytes, dict[str, bytes]]]()
-        self._ready = asyncio.Event()
-        self._closing = asyncio.Event()
-        self._refreshing = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
-        self._report_problems()
-        await self._refresh_workers()
-        self._ready.set()
+        await self._upkeep.start()
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -90,6 +77,13 @@ class Converter:
             await self.renderer.aclose()
         await self._flights.cancel()
         await self._workers.stop()
+
+    @property
+    def rules(self) -> RuleSet:
+        return self._upkeep.rules
+
+    def touches(self, host: str) -> bool:
+        return is_configured(host, self.settings.hosts, self.rules)
 
     @property
     def queue_length(self) -> int:
@@ -112,19 +106,16 @@ class Converter:
     async def serving(self) -> AsyncIterator[Self]:
         """Also follow edits to the rules, fetch the vocabulary if it is missing, and refuse work past `max_queue`."""
         self._serving = True
-        chores = [asyncio.create_task(self._follow_rules()), asyncio.create_task(self._fetch_vocabulary())]
-        async with self:
-            try:
-                yield self
-            finally:
-                self._closing.set()  # Cancelling alone leaves the watcher's thread running for seconds.
-                for chore in chores:
-                    chore.cancel()
-                await asyncio.wait(chores)
+        # The watching begins while the workers start, and ends before they stop.
+        async with AsyncExitStack() as stack:
+            stack.push_async_exit(self)
+            await stack.enter_async_context(self._upkeep.following())
+            await self._upkeep.start()
+            yield self
 
     async def run[**P, T](self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a picklable function in a worker, which is killed at `convert_timeout`. Raises PlainwebError."""
-        await self._ready.wait()
+        await self._upkeep.ready.wait()
         if self._serving and self.queue_length >= self.settings.max_queue:
             raise GatewayError("The gateway is busy: its max_queue of conversions is full. Try again shortly.", 503, 1)
         return await self._workers.run(function, *args, **kwargs)
@@ -136,7 +127,7 @@ class Converter:
 
         `complete` is called for a page that needs rendering or has further parts.
         """
-        await self._ready.wait()
+        await self._upkeep.ready.wait()
         source, rules = await source.with_digest(), self.rules
         store, key = self._store_for(source), self._conversion_key(source, ask)
         # Only a page that needs nothing more has views under its own key.
@@ -145,7 +136,7 @@ class Converter:
             return Converted.read(entry, reused=True)
         draft, views = await self._draft(source, ask, key)
         if not draft.needs.anything:
-            entry = views.get(view_key) or await self.run(present, draft.conversion, ask)
+            entry = views.get(view_key) or await self.run(present_draft, draft.conversion, ask)
             await self._keep(store, view_key, entry, rules)
             return Converted.read(entry, reused=draft.reused)
         parts, notices = await complete(draft) if complete else Whole([draft])
@@ -182,7 +173,7 @@ class Converter:
 
     def _view_key(self, key: str, ask: Ask) -> str:
         view = ask.options.keywords(), ask.form, vars(ask.door), ask.version, ask.chunk_tokens
-        return key_of("view", key, view, self._counts_exactly)
+        return key_of("view", key, view, self._upkeep.counts_exactly)
 
     def _store_for(self, *sources: Source) -> Store:
         return self._local if any(source.private for source in sources) else self.conversions
@@ -190,58 +181,3 @@ class Converter:
     async def _keep(self, store: Store, key: str, value: bytes, rules: RuleSet) -> None:
         if self.rules is rules:  # Else the job may have run under newer rules than its key says.
             await store.set(key, value, DAY)
-
-    async def _refresh_workers(self) -> None:
-        async with self._refreshing:
-            rules = self.rule_store.current
-            await self._workers.start(partial(prepare_worker, rules, self.settings.vocabulary))
-            self.rules = rules
-            self._counts_exactly = await self._workers.run(tokens.is_exact)
-
-    async def _follow_rules(self) -> None:
-        for folder in self.settings.rule_folders:
-            with suppress(OSError):  # Only a folder that exists can be watched; a read-only home just goes without.
-                folder.mkdir(parents=True, exist_ok=True)
-        if not (folders := [folder for folder in self.settings.rule_folders if folder.is_dir()]):
-            return
-        try:
-            async for _ in watchfiles.awatch(*folders, ignore_permission_denied=True, stop_event=self._closing):
-                await self._reload_rules()
-        except (OSError, RuntimeError) as error:
-            logger.warning("Cannot watch the rule folders, so edits need a restart: %s", error)
-
-    async def _reload_rules(self) -> None:
-        try:
-            changed = await asyncio.to_thread(self.rule_store.reload)
-            self._report_problems()
-            if changed:
-                await self._refresh_workers()
-                logger.info("Reloaded the rules")
-        except Exception:
-            logger.exception("Could not reload the rules; the last good ones stay in force")
-
-    def _report_problems(self) -> None:
-        for problem in self.rule_store.problems:
-            logger.warning("%s", problem)
-
-    async def _fetch_vocabulary(self) -> None:
-        await self._ready.wait()
-        if self._counts_exactly:
-            return
-        if self.settings.download_vocabulary and await self._download_vocabulary():
-            await self._refresh_workers()
-            logger.info("Fetched the token vocabulary: counts are exact from now on")
-        else:
-            logger.info("No token vocabulary in %s: counts are estimates", self.settings.vocabulary)
-
-    async def _download_vocabulary(self) -> bool:
-        # A process of its own can be ended mid-download, and takes the loaded vocabulary's memory with it.
-        worker = Worker()
-        try:
-            await worker.start(START_SECONDS)
-            download = partial(tokens.load_vocabulary, self.settings.vocabulary, download=True)
-            return await worker.run(download, VOCABULARY_TIMEOUT)
-        except (TimeoutError, WorkerLostError):
-            return False
-        finally:
-            await worker.stop()

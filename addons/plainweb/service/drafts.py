@@ -1,15 +1,16 @@
 """Conversions that may not be the whole page yet, and the workers' part in completing them."""
 
-import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from plainweb.errors import OptionError
 from plainweb.library import with_rule_defaults
 from plainweb.markdown.document import Document, Notice
 from plainweb.options import Options
-from plainweb.service.conversion import convert_source, present
+from plainweb.service.conversion import Conversion, convert_source, present
 from plainweb.service.negotiation import Ask
 from plainweb.service.source import Source
 from plainweb.service.store import pack, unpack
@@ -65,19 +66,28 @@ class Whole(NamedTuple):
 
 
 def draft_source(source: Source, ask: Ask, max_bytes: int, max_depth: int) -> tuple[bytes, bytes | None]:
-    """In a worker: an entry for `Draft.read`, and the view if the page needs nothing more."""
-    conversion, view = convert_source(source, ask, max_bytes, max_depth)
-    needs = Needs.of(Document.from_dict(json.loads(conversion)[0]), ask.options)
+    """In a worker: an entry for `Draft.read` and, to save a second job, the view if the page needs nothing more."""
+    conversion = convert_source(source, ask, max_bytes, max_depth)
+    needs = Needs.of(conversion.document, ask.options)
     if source.kind != "page":
         needs = needs._replace(render=False)
-    return pack(needs._asdict(), conversion), None if needs.anything else view
+    entry = pack(needs._asdict(), conversion.dump())
+    if not needs.anything:
+        with suppress(OptionError):  # The conversion is worth keeping. `present_draft` raises the error again.
+            return entry, present(conversion, ask)
+    return entry, None
+
+
+def present_draft(conversion: bytes, ask: Ask) -> bytes:
+    """In a worker: the view of a page that needs nothing more."""
+    return present(Conversion.load(conversion), ask)
 
 
 def present_whole(conversions: Sequence[bytes], notices: Sequence[Notice], ask: Ask) -> bytes:
     """In a worker: the view of the parts as one document."""
-    parts = [json.loads(conversion) for conversion in conversions]
-    whole = join([Document.from_dict(part[0]) for part in parts], notices)
-    return present(json.dumps([whole.to_dict(), sum(part[1] for part in parts), *parts[0][2:]]).encode(), ask)
+    parts = list(map(Conversion.load, conversions))
+    whole = join([part.document for part in parts], notices)
+    return present(Conversion(whole, sum(part.original_tokens for part in parts)), ask)
 
 
 def join(parts: Sequence[Document], notices: Sequence[Notice]) -> Document:

@@ -9,8 +9,8 @@ from plainweb.service.negotiation import HTML_TYPES, MARKDOWN_TYPES, media_type
 
 type Kind = Literal["page", "text", "json"]
 
-# Hashing more than this would hold up the event loop.
-_QUICK_BYTES = 256 * 1024
+# Hashing more than this would hold up the event loop. For less, a thread costs more than the hash.
+_QUICK_BYTES = 1024 * 1024
 
 
 @dataclass(frozen=True)
