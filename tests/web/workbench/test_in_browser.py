@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.gateway import wait_for
+
 expect.set_options(timeout=30_000)
 
 
@@ -89,3 +91,12 @@ def test_it_works_at_phone_width(bench):
     expect(bench.locator("#markdown")).to_be_visible()
     expect(bench.locator("#markdown")).not_to_contain_text("Water and time")
     expect(bench.locator("#markdown")).to_contain_text("Oolong")
+
+
+def test_images_that_never_come_do_not_hold_up_the_work(bench, plain_origin, story):
+    images = [plain_origin.route(lambda handler: handler.stall()) for _ in range(8)]
+    open_file(bench, story.replace("<nav>", "".join(f"<img src={url}>" for url in images) + "<nav>"))
+    wait_for(lambda: len(plain_origin.requests) >= 6)  # All of a browser's connections to one host.
+    bench.fill("textarea", "match: {hosts: news.example.org}\nremove: h1\n")
+    # Well short of origin_timeout, which would free them too.
+    expect(bench.locator("#counts")).to_have_text("remove h1 ×1", timeout=10_000)

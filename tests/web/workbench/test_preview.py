@@ -1,6 +1,7 @@
 import gzip
 import random
 import re
+import time
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -54,6 +55,17 @@ def show(bench_gateway, tab):
         return tab.goto(f"{bench_gateway.url}/workbench/pages/{page['id']}/preview", wait_until="networkidle")
 
     return open_preview
+
+
+def test_a_slow_stylesheet_arrives_and_is_fetched_once(show, tab, plain_origin):
+    def slowly(handler):
+        time.sleep(2.5)
+        handler.reply("h1 { color: rgb(1, 2, 3) }", headers=CSS)
+
+    sheet = plain_origin.route(slowly)
+    show(plain_origin.serve(f"<link rel=stylesheet href={sheet}><h1>Tides</h1>"))
+    assert tab.evaluate("getComputedStyle(document.querySelector('h1')).color") == "rgb(1, 2, 3)"
+    assert plain_origin.hits(sheet) == 1
 
 
 def test_the_gateway_fetches_styles_fonts_and_images(show, tab, plain_origin):

@@ -3,8 +3,10 @@
 import asyncio
 from dataclasses import replace
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Body, Request, Response
+from fastapi.responses import RedirectResponse
 
 from plainweb.service.authoring import saving
 from plainweb.service.authoring.editing import Action
@@ -13,6 +15,7 @@ from plainweb.service.fetching import parse_url
 from plainweb.web.workbench import jobs
 from plainweb.web.workbench.benches import Benches
 from plainweb.web.workbench.loads import LOAD_HEADERS, MAX_LOAD_BYTES, as_load
+from plainweb.web.workbench.turns import Turns
 
 MAX_RULE_CHARS = 1_000_000
 MAX_SELECTOR_CHARS = 10_000
@@ -22,6 +25,10 @@ Selector = Annotated[str, Body(embed=True, max_length=MAX_SELECTOR_CHARS)]
 
 
 def add_routes(routes: APIRouter, converter: Converter, benches: Benches) -> None:
+    async def fetch_load(url: str) -> tuple[bytes, str]:
+        return await converter.run(as_load, await converter.visitor.fetch_asset(parse_url(url), MAX_LOAD_BYTES))
+
+    turns = Turns(fetch_load)
     one_save_at_a_time = asyncio.Lock()
 
     @routes.get("/workbench/pages/{key}/preview")
@@ -31,9 +38,10 @@ def add_routes(routes: APIRouter, converter: Converter, benches: Benches) -> Non
         return Response(html, media_type="text/html", headers={"Content-Security-Policy": policy})
 
     @routes.get("/workbench/pages/{key}/load")
-    async def load(url: str) -> Response:
-        source = await converter.visitor.fetch_asset(parse_url(url), MAX_LOAD_BYTES)
-        body, media_type = await converter.run(as_load, source)
+    async def load(url: str, turn: int = 0) -> Response:
+        if (loaded := await turns.take(url, turn)) is None:
+            return RedirectResponse(f"load?{urlencode({'url': url, 'turn': turn + 1})}")
+        body, media_type = loaded
         return Response(body, media_type=media_type, headers=LOAD_HEADERS)
 
     @routes.post("/workbench/pages/{key}/try")
