@@ -26,6 +26,13 @@ def test_flag_beats_variable_beats_file(plainweb_home, monkeypatch):
     assert (settings.workers, settings.max_depth, settings.max_bytes, settings.force) == (7, 6, 5000, False)
 
 
+def test_off_is_zero_and_digits_may_be_grouped(plainweb_home):
+    (plainweb_home / "config.yaml").write_text("cache_bytes: off\norigin_interval: no\ndrain_timeout: false\n")
+    settings = from_flags("--max-bytes", "8_000_000")
+    assert (settings.cache_bytes, settings.origin_interval, settings.drain_timeout) == (0, 0, 0)
+    assert settings.max_bytes == 8_000_000
+
+
 def test_lists(monkeypatch):
     monkeypatch.setenv("PLAINWEB_HOSTS", "*, !Bank.example")
     assert load_settings().hosts == ("*", "!bank.example")

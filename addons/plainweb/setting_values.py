@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from plainweb.rules.checks import check_host
+from plainweb.rules.checks import check_host, normalise_host
 
 if TYPE_CHECKING:
     from pydantic import SecretStr
@@ -31,17 +31,22 @@ def text(value: object) -> str:
 
 def switch(value: object) -> bool:
     word = str(value).strip().lower()
-    if word in ("true", "yes", "on", "1", "t", "y"):
+    if word in ("true", "yes", "on", "1", "1.0", "t", "y"):
         return True
-    if word in ("false", "no", "off", "0", "f", "n"):
+    if word in ("false", "no", "off", "0", "0.0", "f", "n"):
         return False
     raise ValueError("write true or false")
+
+
+def _as_written(number: object) -> str:
+    """YAML reads `off` as false, which for a wait or a cache means 0."""
+    return str(int(number) if isinstance(number, bool) else number).strip()
 
 
 def _number(value: object) -> float:
     """NaN, which passes no comparison, for anything but a finite number."""
     with suppress(ValueError):
-        if math.isfinite(number := float(str(value))):
+        if math.isfinite(number := float(_as_written(value))):
             return number
     return math.nan
 
@@ -62,7 +67,7 @@ def size(value: object) -> int:
     from pydantic import ByteSize, TypeAdapter
 
     # Alone, pydantic would read the start of `1,000` or `8 MB 2` and drop the rest.
-    if re.fullmatch(r"[0-9.]+\s*[a-zA-Z]*", written := str(value).strip()):
+    if re.fullmatch(r"[0-9.]+\s*[a-zA-Z]*", written := _as_written(value).replace("_", "")):
         with suppress(ValueError, OverflowError):
             return int(TypeAdapter(ByteSize).validate_python(written))
     raise ValueError("write a number of bytes, or a size such as 500kB or 8MiB")
@@ -112,7 +117,7 @@ def host_pattern(value: object) -> str:
     pattern = text(value).strip()
     mark, host = "!" * pattern.startswith("!"), pattern.removeprefix("!").strip()
     try:
-        return mark + (host if host == "*" else check_host(host))
+        return mark + ("*" if normalise_host(host) == "*" else check_host(host))
     except ValueError:
         raise ValueError("write example.org, *.example.org, * or !example.org, with no scheme, port or path") from None
 
