@@ -33,6 +33,11 @@ def test_errors_are_markdown(gateway):
         assert (response.status_code, response.headers["Content-Type"]) == (status, "text/markdown; charset=utf-8")
 
 
+def test_a_wrong_path_or_method_is_told_the_right_one(gateway):
+    assert "/https://example.org/page" in gateway.request("/example.org/page").text
+    assert "takes POST, not GET" in gateway.request("/rewrite").text
+
+
 def test_the_pac_file_routes_the_configured_hosts_alone(start_gateway, program, tmp_path):
     gateway = start_gateway("--hosts", "*.example.org", "--hosts", "!bank.example.org")
     hosts = ["example.org", "www.example.org", "bank.example.org", "example.com"]

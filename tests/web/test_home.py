@@ -38,6 +38,7 @@ def test_the_secret_never_passes_the_proxy(client, plain_origin, host, sent, arr
         ("http://me:pw@example.org/?ai=1", "/http://example.org/?ai=view"),
         ("javascript:x()", None),
         ("ftp://example.org/", None),
+        ("how to brew tea", None),
         ("", None),
     ],
 )
@@ -62,3 +63,10 @@ def test_from_the_printed_link_to_the_reader_and_back(tab, start_gateway, plain_
     tab.goto(gateway.url)
     expect(tab.locator("#activity a").first).to_have_text("<b>Tides")
     expect(tab.locator("#activity")).to_contain_text("out of date on 2")
+
+
+def test_without_the_secret_the_link_to_the_workbench_leads_to_a_page_that_says_so(tab, gateway):
+    tab.goto(gateway.url)
+    tab.click("text=Rule workbench")
+    expect(tab.locator("h1")).to_have_text("403 Forbidden")
+    expect(tab.locator("main")).to_contain_text("Open the link")

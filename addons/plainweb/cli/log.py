@@ -18,11 +18,18 @@ class _JsonLines(logging.Formatter):
         return json.dumps(line | ({"exception": self.formatException(record.exc_info)} if record.exc_info else {}))
 
 
+def _without_mitmproxys_flags(record: logging.LogRecord) -> bool:
+    """For a port in use it advises `--mode`, which plainweb does not have, and then logs an empty line."""
+    record.msg, record.args = record.getMessage().partition("\nTry specifying")[0], None
+    return bool(record.msg)
+
+
 def log_to(handler: logging.Handler, settings: Settings) -> None:
     as_json = settings.log_format == "json"
     handler.setFormatter(_JsonLines() if as_json else logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.getLogger("plainweb").setLevel(logging.INFO)
+    logging.getLogger("mitmproxy.addons.proxyserver").addFilter(_without_mitmproxys_flags)
 
 
 def log_to_stderr(settings: Settings) -> None:

@@ -1,11 +1,12 @@
 """The home page. At `/recent`, behind the secret, it also lists recent pages and the rules' health."""
 
 import time
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from plainweb.errors import OptionError
 from plainweb.reader.templating import fill
 from plainweb.service.converter import Converter
 from plainweb.service.reader_links import in_reader, typed_url
@@ -43,6 +44,8 @@ def router(converter: Converter, recent: Recent) -> APIRouter:
     @routes.get("/open")
     async def open_typed_address(url: str = "", workbench: str = "") -> Response:
         address = typed_url(url)
+        if "%20" in urlsplit(address).netloc:
+            raise OptionError("That is not an address. The box does not search: give one such as example.org/page.")
         return RedirectResponse(
             f"/workbench?{urlencode({'url': address})}" if workbench else _reader_path(address), 303
         )

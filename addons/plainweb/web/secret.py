@@ -15,7 +15,7 @@ from plainweb.service.negotiation import SECRET_COOKIE, is_cross_site
 # A guarded route must lie under one of these.
 GUARDED_PATHS = ("/recent", "/workbench")
 _SECRET = secrets.token_urlsafe(24)
-_ADVICE = "Open the link that `plainweb serve` printed when it last started."
+_ADVICE = "Open the link that plainweb printed in its terminal when it last started."
 
 
 def secret_link(gateway_url: str) -> str:
