@@ -28,6 +28,11 @@ def install() -> None:
 class _FromClient(_http1.Http1Server):
     _sent_ahead = 0
 
+    def make_pipe(self) -> CommandGenerator[None]:
+        # A tunnel buffers nothing, so its bytes need not come by the methods below.
+        self.send, self._handle_event = super().send, super()._handle_event  # type: ignore[method-assign]
+        yield from super().make_pipe()
+
     def send(self, event: HttpEvent) -> CommandGenerator[None]:
         if isinstance(event, ResponseData):
             self._sent_ahead = self._sent_ahead + len(event.data) if self.buf else 0

@@ -15,6 +15,7 @@ from plainweb.proxy.addons import Gateway
 from plainweb.proxy.admission import Admission
 from plainweb.proxy.certificates import ensure_ca
 from plainweb.proxy.drain import Drain
+from plainweb.proxy.economy import Economy
 from plainweb.proxy.own_address import OwnAddress
 from plainweb.proxy.parent import Parent
 from plainweb.proxy.reach import Reach
@@ -62,7 +63,7 @@ async def serve(settings: Settings) -> AsyncIterator[Server]:
         drain, started = Drain(listener), _Started()
         gateway = Gateway(converter)
         # One by one: mitmproxy searches an addon that holds others anew for every hook.
-        proxy.addons.add(*gateway.addons, next_layer.NextLayer(), drain, started)
+        proxy.addons.add(*gateway.addons, next_layer.NextLayer(), Economy(listener), drain, started)
         if has_parent:
             proxy.addons.add(Parent(settings))
 

@@ -33,7 +33,6 @@ def install() -> None:
 
 class WatchedStream(layer.HttpStream):
     _answered = False
-    _tunnels = False
     _connected = False
     _deadline: float | None = None
     _tick: commands.RequestWakeup | None = None
@@ -43,10 +42,6 @@ class WatchedStream(layer.HttpStream):
         return watches.get(self.flow) if hasattr(self, "flow") and not self._answered else None
 
     def handle_event(self, event: events.Event) -> CommandGenerator[None]:
-        # All that goes through a CONNECT comes by here, and is spared a generator.
-        return super().handle_event(event) if self._tunnels else self._handle_watched(event)
-
-    def _handle_watched(self, event: events.Event) -> CommandGenerator[None]:
         watch = self._watch
         # These are taken here because the base class queues events while it waits for a hook or a connection.
         if watch and isinstance(event, RequestProtocolError):
@@ -66,7 +61,8 @@ class WatchedStream(layer.HttpStream):
         return (yield from super().check_invalid(request))
 
     def handle_connect_finish(self) -> CommandGenerator[None]:
-        self._tunnels = not self._watch
+        if not self._watch:  # All that goes through the tunnel would come by the method above, for nothing.
+            self.handle_event = super().handle_event  # type: ignore[method-assign]
         yield from super().handle_connect_finish()  # type: ignore[no-untyped-call]
 
     def make_server_connection(self) -> CommandGenerator[bool]:
