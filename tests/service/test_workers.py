@@ -2,6 +2,7 @@ import asyncio
 import logging
 import multiprocessing
 import os
+import platform
 import re
 import signal
 import time
@@ -12,6 +13,8 @@ import pytest
 from plainweb.service.failures import DeadlineError, GatewayError
 from plainweb.service.workers import MAX_AT_START, SLOW_SECONDS, Workers
 from plainweb.settings import cores, load_settings
+from tests.support import processes
+from tests.support.gateway import wait_for
 
 
 def with_workers(scenario, timeout=30, size=1):
@@ -72,6 +75,20 @@ def test_a_setup_that_fails_in_one_worker_leaves_none_behind(tmp_path):
                 await asyncio.sleep(0.02)
 
     with_workers(scenario, size=2)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_an_idle_worker_gives_freed_memory_back():
+    async def scenario(workers):
+        pid = await workers.run(os.getpid)
+        before = processes.megabytes(pid)
+        # The last piece stays, so that the heap cannot simply shrink.
+        await workers.run(exec, "import sys; sys.kept = [b'x' * 50_000 for _ in range(2000)][-1]", {})
+        assert processes.megabytes(pid, "VmHWM") > before + 80
+        wait_for(lambda: processes.megabytes(pid) < before + 20, 20)
+        assert await workers.run(os.getpid) == pid
+
+    with_workers(scenario)
 
 
 def test_a_crash_fails_its_own_job_alone():

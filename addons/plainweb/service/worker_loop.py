@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import select
 import signal
 import socket
 import struct
@@ -15,6 +16,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from plainweb.errors import LimitError
+from plainweb.service.heap import IDLE_SECONDS, trim_heap
 
 # A process keeps much of the memory that it once needed, so one that grew by this much is replaced.
 MAX_GROWTH_BYTES = 256 * 1024 * 1024
@@ -43,6 +45,8 @@ def serve(channel: socket.socket) -> None:
             answer = pickle.dumps((result, failure, fit, [logged.get() for _ in range(logged.qsize())]))
             channel.sendall(LENGTH.pack(len(answer)) + answer)
             del job, result, failure, answer
+            if not select.select([channel], [], [], IDLE_SECONDS)[0]:
+                trim_heap()
 
 
 def _attempt(job: Callable[[], object]) -> tuple[object, Exception | None, bool]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from plainweb.service.failures import DeadlineError, GatewayError
+from plainweb.service.heap import IDLE_SECONDS, trim_heap
 from plainweb.service.worker import Worker, WorkerLostError
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ class Workers:
         self._idle: list[Worker] = []
         self._jobs: set[asyncio.Task[object]] = set()
         self._stopping: set[asyncio.Task[None]] = set()
+        self._trimming: asyncio.TimerHandle | None = None
 
     async def start(self, setup: Callable[[], object] | None = None) -> None:
         """Start workers that have run `setup`. On a later call, the old ones serve until the new ones are ready."""
@@ -107,6 +109,10 @@ class Workers:
     def _end(self, job: asyncio.Task[object]) -> None:
         self._jobs.discard(job)
         self._processes.release()
+        # The pages have come through this process too.
+        if self._trimming:
+            self._trimming.cancel()
+        self._trimming = None if self._jobs else asyncio.get_running_loop().call_later(IDLE_SECONDS, trim_heap)
         if not job.cancelled():
             job.exception()  # Or asyncio logs a failure that nobody waited for.
 
