@@ -14,7 +14,7 @@ class Economy:
     def __init__(self, listener: Proxyserver) -> None:
         self._listener = listener
         # It checks the type of each field of each message, except under `python -O`.
-        http.MessageData.__post_init__ = lambda _: None  # type: ignore[method-assign, assignment]
+        http.MessageData.__post_init__ = lambda _: None  # type: ignore[method-assign]
 
     def server_connected(self, data: ServerConnectionHookData) -> None:
         # The client may have left while the origin was being reached.
