@@ -44,3 +44,14 @@ def test_size_limit():
 @pytest.mark.parametrize("html", ["", "<frameset><frame src=a></frameset>", "<!-- -->"])
 def test_a_page_with_no_text(html):
     assert plainweb.convert(html).body == ""
+
+
+def test_an_iframe_left_open_in_noscript_does_not_take_the_page():
+    assert plainweb.convert('<body><noscript><iframe src="/t" /></noscript><p>Tides</p>').body == "Tides\n"
+
+
+def test_a_processing_instruction_is_passed_over_like_a_comment():
+    html = "<div><img><div><img src=t>\n</div><div><a>.</a>\n</div><p>A<div></div><br>{}"
+    document = plainweb.convert(html.format("<?php ?>"), full=True)
+    assert not document.notices
+    assert document.body == plainweb.convert(html.format("<!-- -->"), full=True).body

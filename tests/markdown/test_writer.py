@@ -81,3 +81,16 @@ def test_random_markdown_survives_a_round_trip():
     for _ in range(300):
         html = PARSER.render(blocks(rng))
         assert shape(PARSER.render(body(html))) == shape(html)
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<ol reversed><li>a<li>b<li>c</ol>", "3. a\n2. b\n1. c\n"),
+        ("<ol reversed start=10><li>a<li>b</ol>", "10. a\n9. b\n"),
+        ("<ol><li>a<li value=7>b<li>c</ol>", "1. a\n7. b\n8. c\n"),
+        ("<ul><li value=7>a</ul>", "- a\n"),
+    ],
+)
+def test_items_have_the_numbers_that_a_reader_sees(html, expected):
+    assert plainweb.convert(html).body == expected

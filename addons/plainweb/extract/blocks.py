@@ -90,6 +90,8 @@ class Container:
 @dataclass(slots=True, eq=False)
 class Item(Container):
     checked: bool | None = None
+    # Its own number, in a list that does not simply count up.
+    number: int | None = None
 
 
 @dataclass(slots=True, eq=False)

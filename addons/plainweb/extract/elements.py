@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
-from plainweb.extract.blocks import Attributes, Block, Divider, Item, List, Quote
+from plainweb.extract.blocks import Attributes, Divider, Item, List, Quote
 from plainweb.extract.images import read_image, read_svg
 from plainweb.extract.inlines import CODE, EMPHASIS, STRIKE, STRONG, SUB, SUP, Image, Link
 from plainweb.extract.tables.markup import read_table
@@ -127,7 +127,7 @@ def _read_list(walker: Walker, node: LexborNode, tag: str, attributes: Attribute
     if suspect and find_pseudo_table(walker, index, blocks, 0):
         walker.blocks += blocks
         return
-    items: list[Block] = []
+    items: list[Item] = []
     stray: Item | None = None
     for block in blocks:
         if isinstance(block, Item):
@@ -135,21 +135,38 @@ def _read_list(walker: Walker, node: LexborNode, tag: str, attributes: Attribute
             stray = None
         elif stray:
             stray.blocks.append(block)
-        elif items and isinstance(last := items[-1], Item):
+        elif items:
             # A list or a paragraph put straight into a list belongs to the item before it.
-            last.blocks.append(block)
+            items[-1].blocks.append(block)
         else:
             items.append(stray := Item([block]))
     if items:
-        start = (attributes.get("start") or "").strip()
-        number = int(start) if start.isdecimal() and len(start) < 9 else 1
-        walker.blocks.append(List(items, number if tag == "ol" else None))
+        walker.blocks.append(List([*items], _first_number(items, attributes) if tag == "ol" else None))
+
+
+def _first_number(items: list[Item], attributes: Attributes) -> int:
+    """Where the list counts down or skips, each item is given its number too."""
+    step = -1 if "reversed" in attributes else 1
+    if (start := _number(attributes.get("start"))) is None:
+        start = len(items) if step < 0 else 1
+    if step < 0 or any(item.number is not None for item in items):
+        following = start
+        for item in items:
+            item.number = max(following, 0) if item.number is None else item.number
+            following = item.number + step
+    return start
+
+
+def _number(value: str | None) -> int | None:
+    return int(digits) if value and (digits := value.strip()).isdecimal() and len(digits) < 9 else None
 
 
 def _read_item(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     outer, walker.checked = walker.checked, None
     if blocks := walker.collect(node, tag, attributes):
-        walker.blocks.append(Item(blocks, walker.checked))
+        walker.blocks.append(
+            Item(blocks, walker.checked, _number(attributes["value"]) if "value" in attributes else None)
+        )
     walker.checked = outer
 
 

@@ -91,8 +91,11 @@ class Writer:
         lines: list[str] = []
         for position, item in enumerate(block.blocks):
             if isinstance(item, Item) and (text := self._item(item)):
-                number = "" if block.start is None else block.start + (len(lines) if lines else position)
-                marker = f"{number}{'.)'[other_marker]} " if number != "" else f"{'-*'[other_marker]} "
+                if block.start is None:
+                    marker = f"{'-*'[other_marker]} "
+                else:
+                    number = block.start + (len(lines) if lines else position) if item.number is None else item.number
+                    marker = f"{number}{'.)'[other_marker]} "
                 lines.append(marker + indent(text, len(marker)))
         return "\n".join(lines)
 

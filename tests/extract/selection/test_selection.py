@@ -188,3 +188,17 @@ def test_a_picture_and_an_address_are_given_once():
     body = convert(article(f'{picture}{picture}<h3><a href="/oar">Ash oar</a></h3>')).body
     assert "\n\n![Oar](https://example.org/oar.jpg)\n\n### [Ash oar](https://example.org/oar)\n\n" in body
     assert body.count("oar.jpg") == 1
+
+
+@pytest.mark.parametrize("wrapper", ["<footer>{}</footer>", '<div role="dialog">{}</div>'])
+def test_a_long_text_beside_the_content_does_not_replace_it(wrapper):
+    terms = "".join(f"<h3>Clause {number}</h3>{paragraphs(PROSE[2:])}" for number in range(20))
+    body = convert(page(f"<h1>Crossing the sound</h1>{paragraphs(PROSE[:2])}") + wrapper.format(terms)).body
+    assert PROSE[0] in body
+    assert "Clause" not in body
+
+
+def test_a_paragraph_after_a_long_table_stays():
+    rows = "".join(f"<tr><td>{number}<td>{PROSE[number % 6][:40]}" for number in range(200))
+    html = page(f"<h1>Crossing</h1><table><tr><th>Number<th>Note{rows}</table><p>{PROSE[5]}</p>")
+    assert convert(html.replace(MENU, MENU * 3)).body.endswith(f"\n\n{PROSE[5]}\n")

@@ -32,9 +32,11 @@ def _choose(page: Page) -> None:
     # numpy takes longer to import than a small page takes to convert.
     import numpy as np
 
-    from plainweb.extract.selection.choice import MENDS, Choice, drop_clutter, is_doubtful, take_likeliest
+    from plainweb.extract.selection.choice import Choice, is_doubtful, take_likeliest
+    from plainweb.extract.selection.clutter import drop_clutter
     from plainweb.extract.selection.features import describe
     from plainweb.extract.selection.landmarks import heed_landmarks
+    from plainweb.extract.selection.mends import MENDS
     from plainweb.extract.selection.model import trained_model
 
     features = describe(page)
