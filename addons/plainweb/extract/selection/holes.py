@@ -6,7 +6,6 @@ import numpy as np
 
 from plainweb.extract.blocks import Code, Leaf, Math, Paragraph, Table, leaves_of
 from plainweb.extract.inlines import FootnoteReference
-from plainweb.extract.menus import MENU
 from plainweb.extract.selection.choice import Choice
 from plainweb.patterns import compile_lazily
 
@@ -14,13 +13,13 @@ _CONTROL_TAGS = ("button", "form", "nav", "aside", "footer")
 _PROSE_TAGS = frozenset("p ul ol li dl dt dd blockquote details summary figure figcaption h2 h3 h4 h5 h6".split())
 _STRUCTURE_TAGS = ("ul", "ol", "dl", "blockquote", "details", "figure")
 _CALLOUT = compile_lazily(r"admonition|callout|markdown-alert|custom-block|notecard")
-_PLAIN_PAGE_LEAVES = 30
+_PLAIN_PAGE_LEAVES, _PLAIN_PAGE_LINKS = 30, 40
 
 
 def trust_plain_markup(choice: Choice) -> None:
     """The model has seen few hand-written pages. On those, `<article>` or `<main>` means what it says."""
     features = choice.features
-    if len(choice.leaves) > _PLAIN_PAGE_LEAVES or MENU in choice.page.marks.removed.values():
+    if len(choice.leaves) > _PLAIN_PAGE_LEAVES or len(choice.page.tree.tags("a")) > _PLAIN_PAGE_LINKS:
         return
     kept = features.sizes * choice.keep
     holders = [box for box in choice.page.boxes if box.tag in ("article", "main")]

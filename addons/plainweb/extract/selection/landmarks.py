@@ -28,7 +28,8 @@ def heed_landmarks(page: Page, features: Features, chances: Floats) -> Floats:
         for box, names in zip(features.boxes, features.names, strict=True):
             if "eview" in names and _REVIEWS.search(names) and not box.start <= features.title < box.end:
                 within["reviews"][box.start : box.end] = True
-    lowered = chances.copy()
+    # Two signs at once settle it, however long the terms of service in there are.
+    lowered = np.where(within["outside"] & (within["footer"] | within["dialog"]), 0, chances)
     for kind, factor in _ODDS.items():
         lowered[within[kind]] *= factor
     heeded: Floats = lowered / (lowered + (1 - chances) + 1e-9)
