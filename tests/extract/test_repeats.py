@@ -84,3 +84,13 @@ def test_data_for_a_script_goes_and_shown_data_stays():
     data = '{"fares":[' + "120," * 100 + "0]}"
     assert body(f'<p>Fares</p><div class="state aok-hidden">{data}</div>') == "Fares\n"
     assert "120," in body(f"<p>Fares</p><div>{data}</div>")
+
+
+def test_a_link_around_blocks_is_written_once_when_its_first_block_goes():
+    html = '<a href="/oar"><p>Advertisement</p><p>Ash oar</p><p>$5</p></a>'
+    assert body(html) == "[Ash oar](https://e.org/oar)\n\n$5\n"
+
+
+def test_an_alt_that_every_picture_has_is_given_twice():
+    text = body("".join(f'<p><img src="/{number}.jpg" alt="Boat show"></p>' for number in range(5)))
+    assert (text.count("Boat show"), text.count(".jpg")) == (2, 5)

@@ -1,6 +1,7 @@
 """A picture or an address that the content has just given is not worth its tokens again."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from plainweb.extract.blocks import Heading, Leaf, Paragraph
@@ -14,6 +15,8 @@ _CARD_LEAVES = 6
 _PICTURE_FILE = compile_lazily(r"\.(?:jpe?g|png|gif|webp|avif)(?:$|[?&#])", re.I)
 # A link is given again under a heading of this level, as its section may be read alone.
 _SECTION_LEVEL = 2
+# Text that more pictures than this share describes none of them.
+_MAX_SAME_ALTS = 2
 
 
 def drop_repeats(page: Page) -> None:
@@ -29,6 +32,7 @@ class _Repeats:
         self.cards: list[Card] = []
         self._texts = 0
         self._pictures: set[str] = set()
+        self._alts: Counter[str] = Counter()
         self._said: set[tuple[str, str]] = set()
         # For each address, the latest link that stood alone, and how many texts came before it.
         self._alone: dict[str, tuple[int, Link, Paragraph]] = {}
@@ -46,7 +50,9 @@ class _Repeats:
             for link, text in _links(leaf):
                 if not text:
                     link.dropped |= not leaf.text and bool(_PICTURE_FILE.search(link.href))
-                elif link.owner is None or link.owner is leaf:
+                elif link.owner is None or link.owner is leaf or link.owner.dropped:
+                    # A link around several blocks passes to the first that stays.
+                    link.owner = link.owner and leaf
                     link.dropped |= (link.href, text) in self._said and type(leaf) is not Heading
                     self._said.add((link.href, text))
                 if stands_alone and not link.dropped:
@@ -59,6 +65,8 @@ class _Repeats:
                 run.dropped = run.src in self._pictures
                 new |= not run.dropped
                 self._pictures.add(run.src)
+                self._alts[run.alt] += not run.dropped
+                run.alt = run.alt if self._alts[run.alt] <= _MAX_SAME_ALTS else ""
         return new
 
     def _join(self, link: Link, leaf: Paragraph) -> None:
