@@ -97,3 +97,11 @@ def test_files_are_read_as_people_save_them(tmp_path, encoding):
     [rule] = store.current.user
     assert (rule.name, rule.content, store.problems) == ("My-Site", [".café"], [])
     assert store.current.user_hosts == ("docs.example.org", "xn--bcher-kva.example")
+
+
+def test_a_quoted_key_may_hold_a_no_break_space(tmp_path):
+    (tmp_path / "shop.yaml").write_text(
+        'version: 1\nmatch: {hosts: [shop.example]}\nitems: [{selector: li, fields: {"prix:\xa0": b}}]\n', "utf-8"
+    )
+    store = RuleStore([tmp_path])
+    assert (store.problems, len(store.files)) == ([], 1)

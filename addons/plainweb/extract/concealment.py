@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from plainweb.extract.page import SCREEN_READER
+from plainweb.extract.page import SCREEN_READER, lineage
 from plainweb.extract.styles import Style, Styles
 from plainweb.extract.stylesheet import ALL_SCREENS, to_number
 from plainweb.patterns import compile_lazily
@@ -37,6 +37,7 @@ _LENGTH = compile_lazily(r"([+-]?[\d.]+(?:e\d+)?)([a-z%]*)")
 _PIXELS_PER = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "%": 0.16, "vw": 12.8, "vh": 8, "in": 96, "cm": 38}
 _FAR = 999
 _WHITE: Colour = (1, 1, 1, 1)
+_SEE_THROUGH: Colour = (1, 1, 1, 0)
 # Colours closer than this in every channel cannot be told apart.
 _SAME = 0.03
 _COLOUR_IN_BACKGROUND = compile_lazily(r"#\w++|\b\w++\([^()]*+\)|[a-z]++")
@@ -170,22 +171,33 @@ def text_is_concealed(styles: Styles, node: LexborNode) -> Concealed | None:
     return None if outlined else concealed
 
 
-def _background(styles: Styles, node: LexborNode | None) -> Colour | None:
+def _background(styles: Styles, node: LexborNode) -> Colour | None:
     """The plain colour behind an element, or None where an image or unseen CSS may be there."""
-    while node is not None and node.is_element_node:
-        style, attributes = styles.of(node), node.attributes
-        value = " ".join([*map(style.get, _BACKGROUNDS), attributes.get("bgcolor") or ""])
-        if "background" in attributes or "(" in value.replace("rgb(", "").replace("rgba(", "").replace("hsl(", ""):
-            return None
-        if (colour := _plain_colour(value)) is not None:
-            return colour if colour[3] == 1 else None
-        named = "class" in attributes or "id" in attributes or node.tag in ("body", "a", "th", "button")
-        if named and (styles.has_external or (node.tag != "body" and node.css_first("img, video, canvas") is not None)):
-            return None
-        if style.get("position") in ("absolute", "fixed", "relative"):
-            return None
-        node = node.parent
-    return _WHITE
+    path: list[int] = []
+    colour: Colour | None = _WHITE
+    for each in lineage(node):
+        if (key := each.mem_id) in styles.backgrounds:
+            colour = styles.backgrounds[key]
+            break
+        path.append(key)
+        if each.is_element_node and (own := _own_background(styles, each)) is not _SEE_THROUGH:
+            colour = own
+            break
+    styles.backgrounds.update(dict.fromkeys(path, colour))
+    return colour
+
+
+def _own_background(styles: Styles, node: LexborNode) -> Colour | None:
+    style, attributes = styles.of(node), node.attributes
+    value = " ".join([*map(style.get, _BACKGROUNDS), attributes.get("bgcolor") or ""])
+    if "background" in attributes or "(" in value.replace("rgb(", "").replace("rgba(", "").replace("hsl(", ""):
+        return None
+    if (colour := _plain_colour(value)) is not None:
+        return colour if colour[3] == 1 else None
+    named = "class" in attributes or "id" in attributes or node.tag in ("body", "a", "th", "button")
+    if named and (styles.has_external or (node.tag != "body" and node.css_first("img, video, canvas") is not None)):
+        return None
+    return None if style.get("position") in ("absolute", "fixed", "relative") else _SEE_THROUGH
 
 
 @lru_cache(maxsize=4096)

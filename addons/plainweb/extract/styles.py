@@ -103,6 +103,8 @@ class Styles:
         self._tree = tree
         self._of: dict[int, Style] = {}
         self._rules: dict[frozenset[str], Rules] = {}
+        # The plain colour behind each element that was asked about.
+        self.backgrounds: dict[int, tuple[float, float, float, float] | None] = {}
         self._defined: dict[str, bool] = {}
         # A cycle would keep the tree in memory until a collection.
         self._weakly: Styles = weakref.proxy(self)

@@ -87,7 +87,7 @@ def repeated_keys(node: yaml.Node) -> Iterator[tuple[int, str]]:
 
 def _is_misread(root: yaml.Node) -> bool:
     """A no-break space is a letter to YAML, so it joins a key, or turns a whole file into one text."""
-    keys = (key.value for node in nodes_under(root) for key in keys_in(node))
+    keys = (key.value for node in nodes_under(root) for key in keys_in(node) if not key.style)
     return isinstance(root, yaml.ScalarNode) or any(key.startswith("\xa0") or ":\xa0" in key for key in keys)
 
 

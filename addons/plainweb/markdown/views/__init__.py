@@ -73,9 +73,11 @@ def _narrow(document: Document, options: Options) -> Document:
 
 def _outlined(document: Document, parts: Sequence[Part], *notices: Notice) -> Document:
     rows = entries(parts)
-    top = len(rows[0][0]) if rows else 0
+    top, total = len(rows[0][0]) if rows else 0, tokens.count(document.body)
+    # Blocks are counted one by one, which can come to a token or two more than the whole.
     lines = [
-        f"{'  ' * (len(path) - top)}- {path[-1].label} (`{path[-1].id}`, {count} tokens)\n" for path, count in rows
+        f"{'  ' * (len(path) - top)}- {path[-1].label} (`{path[-1].id}`, {min(count, total)} tokens)\n"
+        for path, count in rows
     ]
     if rows:
         link = document.link("ai=1&ai-section=ID", without=["ai-q"])
@@ -83,5 +85,5 @@ def _outlined(document: Document, parts: Sequence[Part], *notices: Notice) -> Do
     else:
         link = document.link(f"ai=1&ai-max-tokens={QUERY_TOKENS}", without=["ai-q", "ai-section"])
         advice = f"It has no headings. Read it in pages: {link or 'the option `max-tokens` sets their size.'}\n"
-    body = f"The page has {tokens.count(document.body)} tokens. {advice}{''.join(lines)}"
+    body = f"The page has {total} tokens. {advice}{''.join(lines)}"
     return replace(document.excerpt(body), notices=(*document.notices, *notices))
