@@ -70,6 +70,6 @@ def _dates(page: Page, leaves: list[Leaf]) -> Iterator[str | None]:
     if dated := _DATED_PATH.search(page.url or ""):
         yield find_date(dated[1])
     yield page.metadata.get("modified")
-    for node in page.tree.css('[itemprop="datePublished"], time[datetime]')[:1]:
+    if (node := page.tree.css_first('[itemprop="datePublished"], time[datetime]')) is not None:
         attributes = node.attributes
         yield find_date(attributes.get("datetime") or attributes.get("content") or node.text()[:_MAX_CHARS])

@@ -35,7 +35,7 @@ _CANDIDATE = compile_lazily(r"[\s,]*(\S*[^\s,])(?:\s+(\d+)[^,]*)?")
 def read_image(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     alt = attributes.get("alt") or ""
     if alt:
-        alt = "" if ENLARGE.fullmatch(alt) else " ".join(walker.visible(alt).split())
+        alt = "" if len(alt) < 80 and ENLARGE.fullmatch(alt) else " ".join(walker.visible(alt).split())
     source = _source(node, attributes)
     if _is_icon(attributes, source or ""):
         if _EMOTICON.fullmatch(alt):
@@ -50,8 +50,11 @@ def read_image(walker: Walker, node: LexborNode, tag: str, attributes: Attribute
 
 def read_svg(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     label = attributes.get("aria-label")
-    if not label and (title := next(node.iter(), None)) is not None and title.tag == "title":
-        label = title.text()
+    first = None if label else node.first_child
+    if first is not None and first.is_text_node:
+        first = first.next
+    if first is not None and first.tag == "title":
+        label = first.text()
     if label:
         walker.labels.append(label)
 
@@ -106,4 +109,6 @@ def _largest(candidates: str) -> str | None:
 
 
 def _is_real(source: str) -> bool:
-    return bool(source) and not source.startswith(("data:", "blob:", "about:")) and not _FILLER_FILE.search(source)
+    if not source or source.startswith(("data:", "blob:", "about:")):
+        return False
+    return not ((".gif" in source or ".png" in source or ".svg" in source) and _FILLER_FILE.search(source))

@@ -151,7 +151,7 @@ class Walker:
                     found = self._by_class[names] = _INDEX.for_classes(names)
                 if found:
                     readers = found + readers
-            if not _WATCHED.isdisjoint(attributes):
+            if (not names or len(attributes) > 1) and not _WATCHED.isdisjoint(attributes):
                 readers = _INDEX.for_attributes(attributes) + readers
         if readers:
             for read in readers:
