@@ -164,9 +164,7 @@ def _number(value: str | None) -> int | None:
 def _read_item(walker: Walker, node: LexborNode, tag: str, attributes: Attributes) -> None:
     outer, walker.checked = walker.checked, None
     if blocks := walker.collect(node, tag, attributes):
-        walker.blocks.append(
-            Item(blocks, walker.checked, _number(attributes["value"]) if "value" in attributes else None)
-        )
+        walker.blocks.append(Item(blocks, walker.checked, _number(attributes.get("value"))))
     walker.checked = outer
 
 

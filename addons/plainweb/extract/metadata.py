@@ -72,7 +72,7 @@ def read_metadata(page: Page) -> None:
 def _title(page: Page, declared: list[str], site: str) -> str:
     """The main heading, where the page's titles bear it out; or else the best title without the site's name."""
     node = page.tree.head.css_first("title") if page.tree.head else None
-    names = _letters(site), _letters("".join((page.url or "").split("/")[2:3]))
+    names = _letters(site), _letters(page.host)
     titles = [_without_site(title, names) for title in [*declared, _tidy(node.text()) if node else ""] if title]
     headings = [leaf for leaf in page.leaves if type(leaf) is Heading and leaf.level <= 2 and leaf.text != site]
     top = [heading.text for heading in headings if heading.level == 1]

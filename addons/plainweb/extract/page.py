@@ -71,6 +71,10 @@ class Page:
     _has: dict[str, bool] = field(default_factory=dict, init=False)
     _positions: dict[int, int] | None = field(default=None, init=False)
 
+    @property
+    def host(self) -> str:
+        return "".join((self.url or "").split("/")[2:3])
+
     def position(self, node: LexborNode) -> int:
         """The element's place in page order."""
         if self._positions is None:

@@ -96,9 +96,7 @@ def split_selectors(selectors: str) -> list[str]:
 
 def normalise(body: str) -> str:
     """Declarations in lower case, without comments or escapes."""
-    if "/*" in body:
-        body = _COMMENT.sub("", body)
-    return (unescape(body) if "\\" in body else body).lower()
+    return unescape(_COMMENT.sub("", body) if "/*" in body else body).lower()
 
 
 @lru_cache(maxsize=1024)

@@ -89,8 +89,7 @@ class Walker:
         self.leaves = page.leaves
         self.boxes = page.boxes
         self.box = 0
-        self.depth, self._max_depth = 0, page.max_depth
-        self._rewrite = marks.rewrite
+        self.depth = 0
         self.style: Style = ()
         self.link: Link | None = None
         self.heading = 0
@@ -108,8 +107,8 @@ class Walker:
 
     def children(self, node: LexborNode) -> None:
         self.depth += 1
-        if self.depth > self._max_depth:
-            raise too_deep(self._max_depth)
+        if self.depth > self.page.max_depth:
+            raise too_deep(self.page.max_depth)
         skipped = self.skipped
         touching = False
         following = node.first_child
@@ -246,7 +245,7 @@ class Walker:
         # Most text is one line with single spaces, which is far quicker to see than to bring about.
         if not (is_printable := text.isprintable()) or "  " in text:
             text = " ".join(text.split())
-        if self._rewrite or (not (is_printable and text.isascii()) and has_invisible(text)):
+        if self.page.marks.rewrite or (not (is_printable and text.isascii()) and has_invisible(text)):
             runs = [self._clean(run, style) for run, style in zip(runs, styles, strict=True)]
             text = " ".join("".join(runs).split())
         if not text and Image not in map(type, runs):
@@ -303,7 +302,8 @@ class Walker:
     def _clean(self, run: str, style: Style) -> str:
         if type(run) is not str:
             return run
-        return self._rewrite(self.visible(run)) if self._rewrite and "`" not in style else self.visible(run)
+        rewrite = self.page.marks.rewrite
+        return rewrite(self.visible(run)) if rewrite and "`" not in style else self.visible(run)
 
     def _set_apart(self, index: int, node: LexborNode) -> None:
         left, right = self.runs[index - 1], self.runs[index]

@@ -53,15 +53,12 @@ def _attempt(job: Callable[[], object]) -> tuple[object, Exception | None, bool]
     """The result or else the failure, and whether the process is still sound."""
     try:
         return job(), None, True
+    except MemoryError:
+        pass  # Leaving the handler frees what the job held.
     except Exception as error:
-        if not _is_lack_of_memory(error):
-            error.add_note(f"In the worker: {traceback.format_exc()}")
-            return None, error, True
+        error.add_note(f"In the worker: {traceback.format_exc()}")
+        return None, error, True
     return None, LimitError("Converting the page takes more memory than this process may use."), False
-
-
-def _is_lack_of_memory(error: BaseException | None) -> bool:
-    return isinstance(error, MemoryError) or (error is not None and _is_lack_of_memory(error.__cause__))
 
 
 def _end_in(seconds: float) -> None:

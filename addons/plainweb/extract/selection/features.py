@@ -133,7 +133,7 @@ def _page_names(page: Page) -> str:
 
 def _look_at(page: Page) -> tuple[list[str], Floats]:
     """Each leaf's names, and a row for each fact in the order of the tuple below."""
-    declared, host = page.linked_data.prose(), "".join((page.url or "").split("/")[2:3]) or "?"
+    declared, host = page.linked_data.prose(), page.host or "?"
     names: list[str] = []
     facts: list[int] = []
     for leaf in page.leaves:
