@@ -50,6 +50,11 @@ def test_an_iframe_left_open_in_noscript_does_not_take_the_page():
     assert plainweb.convert('<body><noscript><iframe src="/t" /></noscript><p>Tides</p>').body == "Tides\n"
 
 
+def test_an_open_iframe_does_not_turn_another_noscript_into_text():
+    unscripted = f'<noscript><p style="display:none">{"Secret words. " * 30}</p></noscript>'
+    assert plainweb.convert(f'<body><noscript><iframe src="/t" /></noscript><p>Tides</p>{unscripted}').body == "Tides\n"
+
+
 def test_a_processing_instruction_is_passed_over_like_a_comment():
     html = "<div><img><div><img src=t>\n</div><div><a>.</a>\n</div><p>A<div></div><br>{}"
     document = plainweb.convert(html.format("<?php ?>"), full=True)

@@ -67,6 +67,7 @@ def test_a_picture_is_not_linked_to_a_larger_one():
         ('data-src="/s.jpg 300w, /l.jpg 1200w"', "![](https://e.org/l.jpg)"),
         ('src="/a b.jpg"', "![](https://e.org/a%20b.jpg)"),
         ('src="/icons/down.svg"', ""),
+        ('src="/demo/icons/down.svg"', ""),
         ('src="/img/icon-3.png" alt="Help icon"', ""),
         ('src="/data/avatars/7.jpg" alt="ann"', ""),
         ('src="/swatch?size=24"', ""),

@@ -71,8 +71,8 @@ def _is_icon(attributes: Attributes, source: str) -> bool:
         return True
     # A picture that its author describes is content, whatever its file is called.
     alt, path = (attributes.get("alt") or "").lower(), source.lower()
-    if "avatar" in path or "smil" in path or "emo" in path:
-        return len(alt) < 25 and bool(_FACES.search(path))
+    if _FACES.search(path):
+        return len(alt) < 25
     if alt and "icon" not in alt and "arrow" not in alt:
         return False
     if ("icon" in path or ".svg" in path) and _ICON_FILE.search(path):

@@ -62,6 +62,8 @@ def parse(
         # An <iframe/> in a <noscript> never ends. It takes the rest of the page, except in a browser that runs scripts.
         if any("</noscript" in frame.text().lower() for frame in tree.tags("iframe")):
             tree = LexborHTMLParser(html, scripting=True)
+            # Each now holds its markup as text, which nothing may take for content.
+            tree.strip_tags(["noscript"])
     except SelectolaxError as error:
         # Any text is HTML, so the parser has no other way to fail.
         raise MemoryError from error
